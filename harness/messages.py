@@ -3,5 +3,5 @@
 import sys
 
 
-def tell(message: str) -> None:
+def notify(message: str) -> None:
     print(message, file=sys.stderr, flush=True)

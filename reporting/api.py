@@ -13,14 +13,14 @@ from pts_py.reporting.analysis.filters import (
 )
 from pts_py.reporting.analysis.gate import check_gate
 from pts_py.reporting.analysis.means import harmonic_means, per_suite, standings
-from pts_py.reporting.analysis.records import Cell, Row, Versus
+from pts_py.reporting.analysis.model import Cell, Row, Versus
 from pts_py.reporting.analysis.sentences import answer, verdict_text
 from pts_py.reporting.analysis.transforms import normalize, per_unit, remove_outliers
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results.merging import merge
+from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.sources import open_result
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.writer import result_xml
 
 __all__ = [
     "Cell",

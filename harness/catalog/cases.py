@@ -15,7 +15,7 @@ from pts_py.harness.catalog.choices import (
     offered,
 )
 from pts_py.harness.catalog.machine import machine_variables
-from pts_py.harness.catalog.model import Case, Choice, Option, Profile, Settings
+from pts_py.harness.catalog.model import Case, Choice, Option, OptionPairs, Profile
 from pts_py.harness.catalog.support import profile_skip
 from pts_py.reporting.errors import InputError, unknown_name
 
@@ -50,7 +50,7 @@ def cases_of(profile: Profile, chosen: Chosen | None = None, mode: Mode = Mode.U
     return distinct(case for named in defaults for case in _combinations(profile, named, mode))
 
 
-def resolve(profile: Profile, settings: Settings) -> dict[str, list[Choice]]:
+def resolve(profile: Profile, settings: OptionPairs) -> dict[str, list[Choice]]:
     """The choices that pairs of option and text name. An option may be named several times."""
     chosen: dict[str, list[Choice]] = {}
     for key, text in settings:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from pts_py.harness.catalog.fields import Node, read_definition
 from pts_py.harness.catalog.machine import architecture
-from pts_py.harness.catalog.model import PLATFORM, Case, Profile, Settings
+from pts_py.harness.catalog.model import PLATFORM, Case, OptionPairs, Profile
+from pts_py.harness.catalog.xml_fields import Node, read_definition
 
 FILE_NAME = "downloads.xml"
 
@@ -21,7 +21,7 @@ class Download(NamedTuple):
     hash: str
     optional: bool
     # The choices that need the file. Without any, the install does.
-    for_options: Settings
+    for_options: OptionPairs
 
     def is_chosen_by(self, case: Case) -> bool:
         return any(case.chooses(option, name) for option, name in self.for_options)

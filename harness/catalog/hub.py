@@ -47,8 +47,8 @@ def _fetch(file: HubFile) -> Path:
     revision = quote(file.revision, safe="")
     target = data_home() / "hub" / file.repository / revision / file.path
     if not target.is_file():
-        from pts_py.harness.downloading import download
-        from pts_py.harness.hub_access import hub_endpoint
+        from pts_py.harness.download.hub_access import hub_endpoint
+        from pts_py.harness.download.mirrors import download
 
         path = f"{file.repository}/resolve/{revision}/{quote(file.path)}"
         download([f"{hub_endpoint()}/{path}"], target)

@@ -44,7 +44,7 @@ class Option(NamedTuple):
 
 
 # Pairs of option and entry name, as in `model=ResNet-50; batch=1`.
-Settings = tuple[tuple[str, str], ...]
+OptionPairs = tuple[tuple[str, str], ...]
 
 
 class Profile(NamedTuple):
@@ -81,8 +81,8 @@ class Profile(NamedTuple):
     tags: tuple[str, ...] = ()
 
     options: tuple[Option, ...] = ()
-    default_cases: tuple[Settings, ...] = ()
-    exclusions: tuple[Settings, ...] = ()
+    default_cases: tuple[OptionPairs, ...] = ()
+    exclusions: tuple[OptionPairs, ...] = ()
     # Bounds on the seconds of all trials together; 0 is none.
     minimum_seconds: float = 0
     maximum_seconds: float = 0

@@ -3,11 +3,11 @@
 import re
 from pathlib import Path
 
-from pts_py.harness.catalog.fields import Node, holder, read_definition
+from pts_py.harness.catalog.locations import BUNDLED_PROFILES, PROFILES, Location, locate_parent
 from pts_py.harness.catalog.menus import with_machine_menu
 from pts_py.harness.catalog.model import MenuEntry, Option, Profile
 from pts_py.harness.catalog.names import BUNDLED, local_id, parse_id, split_version
-from pts_py.harness.catalog.shelves import BUNDLED_PROFILES, PROFILES, Located, locate_parent
+from pts_py.harness.catalog.xml_fields import Node, holder, read_definition
 from pts_py.reporting.errors import InputError
 
 ACCEPTED_KINDS = ("count", "file", "hub-file")
@@ -41,7 +41,7 @@ def _load(
     return _with_options(profile, own), definitions
 
 
-def _parent(extends: Node, lineage: tuple[Path, ...], fetch: bool) -> Located:
+def _parent(extends: Node, lineage: tuple[Path, ...], fetch: bool) -> Location:
     wanted = parse_id(extends.text())
     found = locate_parent(wanted, lineage[-1], fetch=fetch) if wanted else None
     if found is None:

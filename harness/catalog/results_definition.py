@@ -4,8 +4,8 @@ import math
 from decimal import Decimal
 from typing import NamedTuple
 
-from pts_py.harness.catalog.fields import Node, read_definition
 from pts_py.harness.catalog.model import Profile
+from pts_py.harness.catalog.xml_fields import Node, read_definition
 
 FILE_NAME = "results-definition.xml"
 # What marks a number's place in an `OutputTemplate`.

@@ -4,14 +4,19 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from pts_py.harness.catalog import shelves
+from pts_py.harness.catalog import locations
 from pts_py.harness.catalog.cases import Mode, cases_of, distinct, resolve, written_case
-from pts_py.harness.catalog.finding import find, flattened
+from pts_py.harness.catalog.lookup import find, flattened
 from pts_py.harness.catalog.model import Case, Choice, Profile
 from pts_py.harness.catalog.names import BUNDLED, LOCAL
+from pts_py.harness.catalog.option_requests import (
+    chosen_for,
+    names_profile,
+    read_wishes,
+    require_used,
+)
 from pts_py.harness.catalog.suites import Member, Suite
 from pts_py.harness.catalog.support import refusals
-from pts_py.harness.catalog.wishes import chosen_for, names_profile, read_wishes, require_used
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.terminal import plain
 
@@ -93,7 +98,7 @@ class _Selector:
                 self._add_member(member, profile)
 
     def add_result(self, source: "Source") -> None:
-        from pts_py.harness.catalog.repeating import recorded_profile, results_by_profile
+        from pts_py.harness.catalog.from_result import recorded_profile, results_by_profile
 
         if self.repeated:
             raise InputError("Only one result can be repeated. Join them with merge-results first.")
@@ -146,7 +151,7 @@ class _Selector:
             self._leave_out(profile.id, str(error).rstrip("."))
 
     def _add_recorded(self, profile: Profile, results: "list[Result]", varied: bool) -> None:
-        from pts_py.harness.catalog.repeating import recorded_case
+        from pts_py.harness.catalog.from_result import recorded_case
 
         chosen = self._chosen(profile)
         if profile.id != results[0].profile.strip():
@@ -172,7 +177,7 @@ def _refusal(profile: Profile) -> str:
 
 
 def _bundled_alternatives(profiles: Sequence[Profile]) -> list[str]:
-    bundled = {found.id.name for found in shelves.bundled(shelves.PROFILES)}
+    bundled = {found.id.name for found in locations.bundled(locations.PROFILES)}
     return [
         f"{profile.id} is PTS's own profile, and its install can take a long time. The bundled "
         f"one (`pts-py benchmark {profile.name}`) is quick, but its numbers are not comparable."

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from pts_py.harness.catalog.fields import Node, read_definition
-from pts_py.harness.catalog.model import Settings
+from pts_py.harness.catalog.locations import SUITES
+from pts_py.harness.catalog.model import OptionPairs
 from pts_py.harness.catalog.names import BUNDLED, local_id, split_version
-from pts_py.harness.catalog.shelves import SUITES
+from pts_py.harness.catalog.xml_fields import Node, read_definition
 
 
 class Member(NamedTuple):
@@ -15,7 +15,7 @@ class Member(NamedTuple):
     test: str
     # `BATCH`, `DEFAULTS` or nothing.
     mode: str = ""
-    settings: Settings = ()
+    settings: OptionPairs = ()
     arguments: str = ""
     description: str = ""
 

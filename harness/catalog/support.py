@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pts_py.harness.catalog.machine import architecture
 from pts_py.harness.catalog.model import PLATFORM, RUN_SCRIPTS, MenuEntry, Profile
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.pts_variables import is_switched_on
 
 # The release of PTS whose formats we follow, as profiles write it.
 CORE_VERSION = 10860

@@ -58,7 +58,7 @@ def _copy_of(source: str) -> Path:
 
 
 def _fetch(source: str, copy: Path) -> Path:
-    from pts_py.harness.catalog.unpacking import fetch_source
+    from pts_py.harness.catalog.archives import fetch_source
 
     path = existing_path(source)
     if path is None and ":" not in source:

@@ -5,9 +5,9 @@ import os
 import sys
 
 from pts_py.harness.cli import status
-from pts_py.harness.cli.dispatching import dispatch
+from pts_py.harness.cli.dispatch import dispatch
 from pts_py.harness.errors import Failure
-from pts_py.harness.messages import tell
+from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 
 
@@ -22,17 +22,17 @@ def main() -> int:
         exit_status = dispatch(sys.argv[1:])
         sys.stdout.flush()
     except InputError as error:
-        tell(f"pts-py: {error}")
+        notify(f"pts-py: {error}")
         return status.BAD_INPUT
     except BrokenPipeError:
         # Python flushes standard output once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return status.CLOSED_PIPE
     except Failure as error:
-        tell(f"pts-py: {error}")
+        notify(f"pts-py: {error}")
         return status.FAILED
     except OSError as error:
-        tell(f"pts-py: {_in_words(error)}")
+        notify(f"pts-py: {_in_words(error)}")
         return status.FAILED
     except KeyboardInterrupt:
         return status.INTERRUPTED

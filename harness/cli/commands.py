@@ -20,86 +20,84 @@ def _forms(verb: str) -> tuple[str, ...]:
 GROUPS: dict[str, dict[str, Command]] = {
     "Measure": {
         "benchmark": Command(
-            "measuring:benchmark", "install what is missing, then run", _forms("benchmark")
+            "benchmark:benchmark", "install what is missing, then run", _forms("benchmark")
         ),
-        "install": Command(
-            "installing:install", "only install", ("batch-install", "force-install")
-        ),
-        "run": Command("measuring:run", "only run", (*_forms("run"), "dry-run")),
-        "finish-run": Command("measuring:finish_run", "resume an interrupted run"),
+        "install": Command("install:install", "only install", ("batch-install", "force-install")),
+        "run": Command("benchmark:run", "only run", (*_forms("run"), "dry-run")),
+        "finish-run": Command("benchmark:finish_run", "resume an interrupted run"),
         "fleet": Command("fleet:fleet", "benchmark many hosts: run, status, collect"),
         "doctor": Command("machine:doctor", "name this machine's sources of noise"),
         "system-info": Command("machine:system_info", "show the hardware and software"),
         "system-sensors": Command("machine:system_sensors", "show the sensors' readings"),
     },
     "Compare": {
-        "compare": Command("comparing:compare", "say which run is faster, and how surely"),
+        "compare": Command("compare:compare", "say which run is faster, and how surely"),
         "compare-results-to-baseline": Command(
-            "comparing:compare_to_baseline", "list each result of one file relative to another"
+            "compare:compare_to_baseline", "list each result of one file relative to another"
         ),
-        "compare-results-two-way": Command("comparing:compare_two_way", "compare two runs"),
-        "wins-and-losses": Command("comparing:wins_and_losses", "count first and last places"),
+        "compare-results-two-way": Command("compare:compare_two_way", "compare two runs"),
+        "wins-and-losses": Command("compare:wins_and_losses", "count first and last places"),
         "result-file-stats": Command(
-            "comparing:result_file_stats", "show the means", ("executive-summary",)
+            "compare:result_file_stats", "show the means", ("executive-summary",)
         ),
     },
     "Show and publish": {
         "result-file-to-html": Command("pages:to_html", "write the result page"),
         "result-file-to-pdf": Command("pages:to_pdf", "print the result page to PDF"),
-        "result-file-to-csv": Command("exporting:to_csv", "export values as CSV"),
-        "result-file-raw-to-csv": Command("exporting:raw_to_csv", "export samples as CSV"),
-        "result-file-to-json": Command("exporting:to_json", "export as JSON"),
-        "result-file-to-text": Command("exporting:to_text", "print text graphs"),
+        "result-file-to-csv": Command("export:to_csv", "export values as CSV"),
+        "result-file-raw-to-csv": Command("export:raw_to_csv", "export samples as CSV"),
+        "result-file-to-json": Command("export:to_json", "export as JSON"),
+        "result-file-to-text": Command("export:to_text", "print text graphs"),
         "show-result": Command("pages:show_result", "open the result page in a browser"),
-        "publish": Command("publishing:publish", "write a static site of results"),
+        "publish": Command("publish:publish", "write a static site of results"),
     },
     "Manage results": {
         "list-saved-results": Command(
-            "saved:list_saved_results", "list saved results", ("list-results",)
+            "results:list_saved_results", "list saved results", ("list-results",)
         ),
-        "merge-results": Command("editing:merge_results", "save several results as one"),
-        "clone-result": Command("editing:clone_result", "save a result from a URL or public ID"),
-        "edit-result-file": Command("editing:edit", "set the title, description or prices"),
-        "rename-result-file": Command("editing:rename_result", "rename a result"),
-        "rename-identifier-in-result-file": Command("editing:rename_run", "rename a run"),
-        "remove-run-from-result-file": Command("editing:remove_run", "remove runs"),
-        "reorder-result-file": Command("editing:reorder", "reorder runs"),
-        "extract-from-result-file": Command("editing:extract", "copy runs to a new result"),
-        "remove-result": Command("saved:remove_result", "remove a saved result"),
+        "merge-results": Command("edit:merge_results", "save several results as one"),
+        "clone-result": Command("edit:clone_result", "save a result from a URL or public ID"),
+        "edit-result-file": Command("edit:edit", "set the title, description or prices"),
+        "rename-result-file": Command("edit:rename_result", "rename a result"),
+        "rename-identifier-in-result-file": Command("edit:rename_run", "rename a run"),
+        "remove-run-from-result-file": Command("edit:remove_run", "remove runs"),
+        "reorder-result-file": Command("edit:reorder", "reorder runs"),
+        "extract-from-result-file": Command("edit:extract", "copy runs to a new result"),
+        "remove-result": Command("results:remove_result", "remove a saved result"),
     },
     "Manage tests": {
         "list-available-tests": Command(
-            "browsing:list_tests", "list profiles", ("list-tests", "list-all-tests")
+            "listings:list_tests", "list profiles", ("list-tests", "list-all-tests")
         ),
-        "list-available-suites": Command("browsing:list_suites", "list suites", ("list-suites",)),
-        "list-installed-tests": Command("installing:list_installed", "list installed profiles"),
-        "info": Command("browsing:info", "describe a profile, suite or result"),
-        "search": Command("browsing:search", "search profiles, suites and results"),
-        "openbenchmarking-refresh": Command("browsing:refresh", "fetch PTS's profiles again"),
-        "remove-installed-test": Command("installing:remove_installed", "delete an install"),
+        "list-available-suites": Command("listings:list_suites", "list suites", ("list-suites",)),
+        "list-installed-tests": Command("install:list_installed", "list installed profiles"),
+        "info": Command("listings:info", "describe a profile, suite or result"),
+        "search": Command("listings:search", "search profiles, suites and results"),
+        "openbenchmarking-refresh": Command("listings:refresh", "fetch PTS's profiles again"),
+        "remove-installed-test": Command("install:remove_installed", "delete an install"),
         "install-dependencies": Command(
-            "installing:install_dependencies", "name the system packages that tests lack"
+            "install:install_dependencies", "name the system packages that tests lack"
         ),
         "make-download-cache": Command(
-            "installing:make_download_cache", "fetch files and wheels for offline use"
+            "install:make_download_cache", "fetch files and wheels for offline use"
         ),
-        "diagnostics": Command("installing:diagnostics", "show the variables that scripts get"),
-        "new-profile": Command("authoring:new_profile", "write a profile for your own program"),
+        "diagnostics": Command("install:diagnostics", "show the variables that scripts get"),
+        "new-profile": Command("profiles:new_profile", "write a profile for your own program"),
         "validate-test-profile": Command(
-            "authoring:validate", "check a profile or a suite", ("validate-test-suite",)
+            "profiles:validate", "check a profile or a suite", ("validate-test-suite",)
         ),
         "export-profile-stubs": Command(
-            "authoring:export_stubs", "write what PTS needs to recognise our results"
+            "profiles:export_stubs", "write what PTS needs to recognise our results"
         ),
-        "debug-run": Command("debugging:debug_run", "run one trial and show what the parser saw"),
+        "debug-run": Command("debug:debug_run", "run one trial and show what the parser saw"),
     },
     "Other": {
         "completion": Command("completion:completion", "print a shell completion script"),
         "batch-setup": Command(
-            "overview:no_setup", "do nothing: no command prompts", ("enterprise-setup",)
+            "help:no_setup", "do nothing: no command prompts", ("enterprise-setup",)
         ),
-        "version": Command("overview:version", "print the version", ("--version", "-V")),
-        "help": Command("overview:show_help", "list the commands", ("--help", "-h")),
+        "version": Command("help:version", "print the version", ("--version", "-V")),
+        "help": Command("help:show_help", "list the commands", ("--help", "-h")),
     },
 }
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from pts_py.harness.cli import status
 from pts_py.harness.cli.commands import COMMANDS
-from pts_py.harness.cli.dispatching import call, command_name
+from pts_py.harness.cli.dispatch import call, command_name
 from pts_py.reporting.errors import InputError
 
 _SCRIPTS = {
@@ -98,12 +98,12 @@ def _values(metavar: object, current: str = "") -> Iterable[str]:
     if metavar == "COMMAND":
         yield from (name for name in COMMANDS if not name.startswith("-"))
     if metavar in ("TEST", "PROFILE"):
-        from pts_py.harness.catalog import shelves
-        from pts_py.harness.catalog.finding import KINDS, at_hand
+        from pts_py.harness.catalog import locations
+        from pts_py.harness.catalog.lookup import KINDS, available_offline
 
         for kind in KINDS:
-            yield from (found.id.name for found in shelves.bundled(kind))
-            others = at_hand(kind) if current else shelves.local(kind)
+            yield from (found.id.name for found in locations.bundled(kind))
+            others = available_offline(kind) if current else locations.local(kind)
             yield from (found.id.unversioned for found in others)
     if metavar in ("TEST", "RESULT"):
         from pts_py.reporting.results.store import saved_folders
@@ -112,11 +112,11 @@ def _values(metavar: object, current: str = "") -> Iterable[str]:
 
 
 def _options(words: list[str], current: str) -> Iterable[str]:
-    from pts_py.harness.catalog.finding import at_hand, readable_profiles
+    from pts_py.harness.catalog.locations import PROFILES
+    from pts_py.harness.catalog.lookup import available_offline, readable_profiles
     from pts_py.harness.catalog.names import parse_id
-    from pts_py.harness.catalog.shelves import PROFILES
 
-    located = at_hand(PROFILES)
+    located = available_offline(PROFILES)
     for wanted in filter(None, map(parse_id, words)):
         matches = [found for found in located if wanted._replace(version=()).covers(found.id)]
         for profile in readable_profiles(matches[:1]):

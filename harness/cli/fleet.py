@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pts_py.harness.cli import run_arguments, status
-from pts_py.harness.messages import tell
+from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.wording import counted
 
 if TYPE_CHECKING:
-    from pts_py.harness.fleet.jobs import Host, Job
+    from pts_py.harness.fleet.runs import FleetRun, Host
 
 _ACTIONS = {
     "run": "benchmark every host, and merge the results",
@@ -60,9 +60,9 @@ def _minutes(text: str) -> float:
 
 
 def _run(args: Namespace) -> int:
-    from pts_py.harness.cli.measuring import naming_from, selected
+    from pts_py.harness.cli.benchmark import naming_from, selected
     from pts_py.harness.fleet import driver
-    from pts_py.harness.fleet.request import Order
+    from pts_py.harness.fleet.request import FleetRequest
     from pts_py.harness.system.sensors import choose_sensors
 
     if bool(args.inventory) == (args.hosts is not None):
@@ -70,13 +70,13 @@ def _run(args: Namespace) -> int:
     # Mistakes are refused here, and not by each host.
     choose_sensors(list(run_arguments.settings_from(args).sensors))
     selection = selected(args)
-    order = Order(
+    order = FleetRequest(
         args.tests, args.option, args.variant, _passed_on(args), selection, 60 * args.wait_idle
     )
     targets = driver.Targets(args.inventory, args.hosts, args.limit)
     job = driver.create_job(order, targets, naming_from(args, selection))
     hosts = counted(len(job.hosts), "host")
-    tell(f"Running on {hosts}. If this is cut short, go on with: {_command('collect', job)}")
+    notify(f"Running on {hosts}. If this is cut short, go on with: {_command('collect', job)}")
     if not args.detach:
         return _drive([(job, job.hosts)], args)
     driver.begin(job, job.hosts, "advance", _progress())
@@ -95,7 +95,7 @@ def _passed_on(args: Namespace) -> list[str]:
 
 
 def _revisit(args: Namespace) -> int:
-    from pts_py.harness.fleet.visits import visit
+    from pts_py.harness.fleet.transport import visit
 
     work = _chosen_hosts(args)
     if args.action in ("collect", "retry"):
@@ -113,7 +113,7 @@ def _revisit(args: Namespace) -> int:
     return status.FAILED if failed else status.DONE
 
 
-def _chosen_hosts(args: Namespace) -> "list[tuple[Job, list[Host]]]":
+def _chosen_hosts(args: Namespace) -> "list[tuple[FleetRun, list[Host]]]":
     from pts_py.harness.fleet.inventories import given_inventory, host_names
 
     work = []
@@ -127,8 +127,8 @@ def _chosen_hosts(args: Namespace) -> "list[tuple[Job, list[Host]]]":
     return work
 
 
-def _jobs_of(title: str | None) -> "list[Job]":
-    from pts_py.harness.fleet.jobs import saved_jobs
+def _jobs_of(title: str | None) -> "list[FleetRun]":
+    from pts_py.harness.fleet.runs import saved_jobs
     from pts_py.reporting.results.store import result_folder
 
     jobs = [job for job in saved_jobs() if job.hosts]
@@ -140,7 +140,7 @@ def _jobs_of(title: str | None) -> "list[Job]":
     raise unknown_name("fleet run", name, [job.result for job in jobs])
 
 
-def _drive(work: "list[tuple[Job, list[Host]]]", args: Namespace) -> int:
+def _drive(work: "list[tuple[FleetRun, list[Host]]]", args: Namespace) -> int:
     from pts_py.harness.fleet import driver
 
     show, retrying = _progress(), args.action == "retry"
@@ -150,16 +150,16 @@ def _drive(work: "list[tuple[Job, list[Host]]]", args: Namespace) -> int:
             due = [h for h in hosts if not h.ended or (retrying and h.state != "done")]
             driver.begin(job, due, "retry" if retrying else "advance", show)
         for job, hosts in work:
-            driver.follow(job, hosts, driver.Pace(args.poll, 60 * args.patience), show)
+            driver.follow(job, hosts, driver.Polling(args.poll, 60 * args.patience), show)
             driver.release_parcels(job)
     except KeyboardInterrupt:
-        tell(f"The hosts go on. Pick the run up with: {_command('collect', first)}")
-        tell(f"Or end it with: {_command('stop', first)}")
+        notify(f"The hosts go on. Pick the run up with: {_command('collect', first)}")
+        notify(f"Or end it with: {_command('stop', first)}")
         return status.INTERRUPTED
     _show_result(_jobs_of(first.result))
     if all(host.state == "done" for _, hosts in work for host in hosts):
         return status.DONE
-    tell(f"To try the other hosts again: {_command('retry', first)} [--limit HOST]")
+    notify(f"To try the other hosts again: {_command('retry', first)} [--limit HOST]")
     return status.FAILED
 
 
@@ -170,7 +170,7 @@ def _progress() -> "Callable[[Host], None]":
     def show(host: "Host") -> None:
         if shown.get(host.name) != (line := f"{host.name}: {_state(host)}"):
             shown[host.name] = line
-            tell(line)
+            notify(line)
 
     return show
 
@@ -180,8 +180,8 @@ def _state(host: "Host") -> str:
     return f"{host.state}{trials}{f': {host.detail}' if host.detail else ''}"
 
 
-def _host_table(jobs: "list[Job]") -> str:
-    from pts_py.harness.fleet.visits import HOST_LOG
+def _host_table(jobs: "list[FleetRun]") -> str:
+    from pts_py.harness.fleet.transport import HOST_LOG
 
     hosts = [(job, host) for job in jobs for host in job.hosts]
     width = max(len(host.name) for _, host in hosts)
@@ -196,9 +196,9 @@ def _host_table(jobs: "list[Job]") -> str:
     return "\n".join([*lines, f"{jobs[0].result}: {totals}"])
 
 
-def _show_result(jobs: "list[Job]") -> None:
+def _show_result(jobs: "list[FleetRun]") -> None:
     from pts_py.harness.cli.pages import write_saved_page
-    from pts_py.harness.fleet.gathering import gather
+    from pts_py.harness.fleet.collect import gather
 
     file = gather(jobs)
     print(_host_table(jobs))
@@ -206,5 +206,5 @@ def _show_result(jobs: "list[Job]") -> None:
         print(f"Result page: {write_saved_page(jobs[0].result)}")
 
 
-def _command(action: str, job: "Job") -> str:
+def _command(action: str, job: "FleetRun") -> str:
     return f"pts-py fleet {action} {shlex.quote(job.result)}"

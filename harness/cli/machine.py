@@ -6,7 +6,7 @@ from argparse import ArgumentParser
 
 from pts_py.harness.cli import status
 from pts_py.harness.system.facts import describe_system
-from pts_py.harness.system.tree import THIS_MACHINE
+from pts_py.harness.system.sysfs import THIS_MACHINE
 from pts_py.reporting.export.terminal import COLUMNS
 
 _LABEL_WIDTH = 25

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from pts_py.harness.cli.opening import Opened
-from pts_py.harness.messages import tell
+from pts_py.harness.cli.result_arguments import Opened
+from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.atomic import write_atomically
 
@@ -41,7 +41,7 @@ def export(
     else:
         write_atomically(path.resolve(), chunks, durable=False)
     # A path that the user did not give is data: PTS's scripts read it from this line.
-    (tell if output else print)(f"{announcement}: {path}")
+    (notify if output else print)(f"{announcement}: {path}")
 
 
 def show(content: Iterable[str] | Iterable[bytes]) -> None:

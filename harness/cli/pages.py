@@ -5,19 +5,19 @@ import sys
 from argparse import ArgumentParser
 from pathlib import Path
 
-from pts_py.harness.catalog.about import about
+from pts_py.harness.catalog.catalog_info import about
 from pts_py.harness.cli import status
-from pts_py.harness.cli.opening import Opened, open_merged
 from pts_py.harness.cli.output import STANDARD_OUTPUT, add_output_argument, export, export_path
+from pts_py.harness.cli.result_arguments import Opened, open_merged
 from pts_py.harness.errors import Failure
-from pts_py.harness.messages import tell
+from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home
 from pts_py.reporting.pages.downloads import files_beside
 from pts_py.reporting.pages.page import page_chunks, page_files, render_page
 from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.names import file_name
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.store import COMPOSITE, PAGE, result_folder, saved_names
 
 
@@ -49,7 +49,7 @@ def to_html(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def to_pdf(parser: ArgumentParser, argv: list[str]) -> int:
-    from pts_py.reporting.pages.printing import PrintError, find_browser, print_to_pdf
+    from pts_py.reporting.pages.pdf import PrintError, find_browser, print_to_pdf
 
     _add_page_arguments(parser)
     add_output_argument(parser)
@@ -112,4 +112,4 @@ def _open_in_browser(page: Path) -> None:
     signs = os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
     has_desktop = sys.platform == "darwin" or signs
     if not (has_desktop and webbrowser.open(page.absolute().as_uri())):
-        tell("No browser could be started here. Open that file in one.")
+        notify("No browser could be started here. Open that file in one.")

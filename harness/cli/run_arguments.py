@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from pts_py.harness.measure.settings import DEFAULT_MAX_TRIALS, DEFAULT_TOLERANCE_PERCENT, Settings
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.pts_variables import is_switched_on
 from pts_py.reporting.errors import InputError
 
 _STRICT_LEAST_TRIALS = 20

@@ -7,12 +7,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pts_py.harness.fleet import inventories
-from pts_py.harness.fleet.jobs import Host, Job, job_folder, saved_jobs
-from pts_py.harness.fleet.parcels import code_contents, pack
-from pts_py.harness.fleet.request import REPEATED, Order, pack_request
-from pts_py.harness.fleet.visits import Action, visit
-from pts_py.harness.measure.plan import Naming
-from pts_py.reporting.results.writing import result_xml
+from pts_py.harness.fleet.bundles import code_contents, pack
+from pts_py.harness.fleet.request import REPEATED, FleetRequest, pack_request
+from pts_py.harness.fleet.runs import FleetRun, Host, job_folder, saved_jobs
+from pts_py.harness.fleet.transport import Action, visit
+from pts_py.harness.measure.plan import Destination
+from pts_py.reporting.results.writer import result_xml
 
 # The first poll waits this long on the host, so that a short run is collected as it ends.
 _FIRST_POLL_SECONDS = 10
@@ -24,13 +24,13 @@ class Targets(NamedTuple):
     limit: str | None
 
 
-class Pace(NamedTuple):
+class Polling(NamedTuple):
     poll_seconds: float
     # How long a host that was running may stay out of reach.
     patience_seconds: float
 
 
-def create_job(order: Order, targets: Targets, naming: Naming) -> Job:
+def create_job(order: FleetRequest, targets: Targets, naming: Destination) -> FleetRun:
     job_id = secrets.token_hex(8)
     folder = job_folder(job_id)
     # It holds addresses, and variables' values.
@@ -48,7 +48,7 @@ def create_job(order: Order, targets: Targets, naming: Naming) -> Job:
         raise
     if order.selection.repeated:
         (folder / REPEATED).write_bytes(result_xml(order.selection.repeated.file))
-    job = Job(
+    job = FleetRun(
         id=job_id,
         fleet=_take_over(naming.result, hosts) or job_id,
         created=time.time(),
@@ -65,12 +65,16 @@ def create_job(order: Order, targets: Targets, naming: Naming) -> Job:
     return job
 
 
-def begin(job: Job, hosts: list[Host], action: Action, on_change: Callable[[Host], None]) -> None:
+def begin(
+    job: FleetRun, hosts: list[Host], action: Action, on_change: Callable[[Host], None]
+) -> None:
     """Send the hosts what they lack, and start or resume their runs."""
     visit(job, hosts, action, on_change, send=True)
 
 
-def follow(job: Job, hosts: list[Host], pace: Pace, on_change: Callable[[Host], None]) -> None:
+def follow(
+    job: FleetRun, hosts: list[Host], pace: Polling, on_change: Callable[[Host], None]
+) -> None:
     """Poll the running hosts until they end, resuming any whose run was killed."""
     last_seen = {host.name: time.monotonic() for host in hosts if host.state == "running"}
     began, first = time.monotonic(), True
@@ -89,7 +93,7 @@ def follow(job: Job, hosts: list[Host], pace: Pace, on_change: Callable[[Host], 
                 del last_seen[host.name]
 
 
-def release_parcels(job: Job) -> None:
+def release_parcels(job: FleetRun) -> None:
     """Free the copies of the user's models once no host can need them."""
     if all(host.state == "done" for host in job.hosts):
         shutil.rmtree(job.folder / "parcels", ignore_errors=True)

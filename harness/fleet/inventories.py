@@ -6,8 +6,8 @@ import json
 import re
 from pathlib import Path
 
-from pts_py.harness.fleet.jobs import Host, Inventory
-from pts_py.harness.fleet.playing import Answer, play
+from pts_py.harness.fleet.playbook import TaskResult, play
+from pts_py.harness.fleet.runs import Host, Inventory
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.names import checked_run_name, distinct_name
 
@@ -49,7 +49,7 @@ def write_inventory(listed: str, folder: Path) -> Inventory:
 
 
 def host_names(inventory: Inventory, limit: str | None) -> list[str]:
-    answers: list[Answer] = []
+    answers: list[TaskResult] = []
     complaint = play("list_hosts.yml", inventory, answers.append, limit=lambda _: limit or "all")
     if not answers or answers[0].outcome != "ok":
         cause = answers[0].error if answers else complaint

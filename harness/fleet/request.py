@@ -10,18 +10,18 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pts_py.harness.catalog import shelves
+from pts_py.harness.catalog import locations
 from pts_py.harness.catalog.cases import require_option
 from pts_py.harness.catalog.choices import choose
-from pts_py.harness.catalog.finding import find, find_by_id
+from pts_py.harness.catalog.lookup import find, find_by_id
 from pts_py.harness.catalog.model import Choice, Profile
 from pts_py.harness.catalog.names import BUNDLED, parse_id
+from pts_py.harness.catalog.option_requests import FLAG, OptionRequest, read_wishes
 from pts_py.harness.catalog.selection import Selection
 from pts_py.harness.catalog.suites import Suite
-from pts_py.harness.catalog.wishes import FLAG, Wish, read_wishes
-from pts_py.harness.fleet.on_host import REQUEST
-from pts_py.harness.fleet.parcels import Contents, folder_contents, own_requirements, pack
-from pts_py.reporting.results.writing import result_xml
+from pts_py.harness.fleet.bundles import Contents, folder_contents, own_requirements, pack
+from pts_py.harness.fleet.host_agent import REQUEST
+from pts_py.reporting.results.writer import result_xml
 
 REPEATED = "repeated.xml"
 
@@ -34,7 +34,7 @@ _RUN_VARIABLE = re.compile(
 _OPTION_VARIANT = re.compile(r"([^:]+):\s*option\s*=([^=]+)=(.+)", re.IGNORECASE)
 
 
-class Order(NamedTuple):
+class FleetRequest(NamedTuple):
     """What the user asked of every host."""
 
     tests: list[str]
@@ -46,7 +46,7 @@ class Order(NamedTuple):
     idle_seconds: float
 
 
-def pack_request(order: Order, outbox: Path) -> tuple[str, list[str]]:
+def pack_request(order: FleetRequest, outbox: Path) -> tuple[str, list[str]]:
     """The names of the request's parcel and of the models' parcels."""
     profiles = list({case.profile.id: case.profile for case in order.selection.cases}.values())
     models = _Models(profiles, outbox)
@@ -83,7 +83,7 @@ class _Models:
         self._profiles = profiles
         self._outbox = outbox
 
-    def option(self, wish: Wish) -> list[str]:
+    def option(self, wish: OptionRequest) -> list[str]:
         for profile in self._profiles:
             option = wish.option_of(profile)
             if option and {"file", "hub-file"} & set(option.accepts):
@@ -102,7 +102,7 @@ class _Models:
         name, key, text = (part.strip() for part in found.groups())
         if not any(profile.option(key) for profile in self._profiles):
             require_option(self._profiles[0], key)
-        first, *others = self.option(Wish(FLAG, key, text))
+        first, *others = self.option(OptionRequest(FLAG, key, text))
         return spec if others else f"{name}:option={first}"
 
     def _on_host(self, choice: Choice) -> str:
@@ -119,15 +119,16 @@ class _Models:
 def _shelves(profiles: list[Profile], suites: list[Suite]) -> Contents:
     """Every profile and suite that is not bundled, laid out as a PTS data folder."""
     folders = {
-        f"{shelves.PROFILES.shelf}/{profile.id}": profile.folder
+        f"{locations.PROFILES.shelf}/{profile.id}": profile.folder
         for child in profiles
         for profile in child.lineage
         if profile.repository != BUNDLED
     }
     for id in _nested(suites, set()):
-        wanted, kind = parse_id(id), shelves.SUITES
+        wanted, kind = parse_id(id), locations.SUITES
         located = wanted and (
-            shelves.locate_own(kind, wanted) or shelves.locate_upstream(kind, wanted, fetch=False)
+            locations.locate_own(kind, wanted)
+            or locations.locate_upstream(kind, wanted, fetch=False)
         )
         if located and located.id.repository != BUNDLED:
             folders[f"{kind.shelf}/{id}"] = located.folder

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pts_py.harness.install.variables import first_on_path
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.pts_variables import is_switched_on
 
 _TYPES = {
     "cc": "CC",

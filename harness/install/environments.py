@@ -15,14 +15,14 @@ from pts_py.harness.install.folders import (
     environments_folder,
     remove,
 )
-from pts_py.harness.install.installation import Setup
 from pts_py.harness.install.interpreters import check_imports, isolated
+from pts_py.harness.install.model import PythonSetup
 from pts_py.harness.install.pip import Pip
 from pts_py.harness.install.records import Record, fingerprint_of, read_record, stamp, write_record
 from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.install.variables import inherited_variables
-from pts_py.harness.messages import tell
+from pts_py.harness.messages import notify
 
 _WHEELS = "wheels"
 
@@ -39,7 +39,7 @@ class PinnedEnvironment(NamedTuple):
     cpu_index: str
 
     @classmethod
-    def of(cls, case: Case, setup: Setup) -> Self:
+    def of(cls, case: Case, setup: PythonSetup) -> Self:
         profile = case.profile
         base_python = setup.python or Path(sys.executable)
         pins = pinned_lines(profile, case.requirements)
@@ -73,7 +73,7 @@ class PinnedEnvironment(NamedTuple):
     def build(self) -> Record:
         started = time.monotonic()
         changes = f" with {' '.join(self.overrides)}" if self.overrides else ""
-        tell(f"Installing the Python environment of {self.profile.id}{changes}")
+        notify(f"Installing the Python environment of {self.profile.id}{changes}")
         try:
             pip = self._create("The install")
             if self.pins or self.overrides:

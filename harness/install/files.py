@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pts_py.harness.catalog.downloads import Download
-from pts_py.harness.digests import Digest
+from pts_py.harness.download.digests import Digest
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import (
     download_cache,
@@ -14,8 +14,8 @@ from pts_py.harness.install.folders import (
     install_folder,
 )
 from pts_py.harness.install.records import begun_installs
-from pts_py.harness.messages import tell
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.messages import notify
+from pts_py.harness.pts_variables import is_switched_on
 
 
 def provide(file: Download, folder: Path) -> None:
@@ -31,7 +31,7 @@ def provide(file: Download, folder: Path) -> None:
             return
         rejected += f"\n  {copy}: the {file.algorithm.upper()} is {actual}, not {file.hash}"
     # Late, because the HTTP library is slow to import and most commands fetch nothing.
-    from pts_py.harness.downloading import download
+    from pts_py.harness.download.mirrors import download
 
     try:
         if not file.urls:
@@ -39,7 +39,7 @@ def provide(file: Download, folder: Path) -> None:
         download(file.urls, target, digest)
     except Failure as failure:
         if file.optional:
-            tell(f"Going on without the optional file {file.name}.")
+            notify(f"Going on without the optional file {file.name}.")
             return
         advice = f"To use a copy of your own, save it as {download_cache() / file.name}"
         raise Failure(f"{failure}{rejected}\n{advice}") from failure

@@ -6,7 +6,7 @@ import stat
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.pts_variables import is_switched_on
 from pts_py.reporting.home import data_home, pts_data_folders
 
 _PTS_SYSTEM_CACHE = Path("/var/cache/phoronix-test-suite/download-cache")
@@ -29,7 +29,7 @@ def environments_folder(profile_id: str) -> Path:
 
 
 def install_lock(profile_id: str) -> AbstractContextManager[None]:
-    from pts_py.harness.locking import locked
+    from pts_py.harness.process.locks import locked
 
     path = data_home() / "locks" / f"{profile_id.replace('/', '_')}.lock"
     return locked(path, f"another install of {profile_id}")

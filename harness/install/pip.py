@@ -14,7 +14,7 @@ from packaging.utils import canonicalize_name
 
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.steps import Steps
-from pts_py.harness.messages import tell
+from pts_py.harness.messages import notify
 
 _CUDA_PACKAGE = re.compile(r"nvidia-|cuda-")
 
@@ -85,7 +85,7 @@ class Pip(NamedTuple):
         """The options that make pip choose CPU builds: none, if its own sources have them."""
         if not self._cuda_packages(*wanted):
             return []
-        tell("pip's sources offer a CUDA build, so the index of CPU builds is added.")
+        notify("pip's sources offer a CUDA build, so the index of CPU builds is added.")
         sources = ["--extra-index-url", os.environ.get("PTS_PY_CPU_INDEX") or cpu_index]
         if cuda := self._cuda_packages(*wanted, *sources):
             raise Failure(

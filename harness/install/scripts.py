@@ -8,11 +8,11 @@ from pts_py.harness.catalog.model import Profile
 from pts_py.harness.catalog.shell_scripts import script_command
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import install_folder
-from pts_py.harness.install.installation import Installation, Unsupported
+from pts_py.harness.install.model import Installation, Unsupported
 from pts_py.harness.install.steps import Steps, telling_line
 from pts_py.harness.install.variables import first_on_path, script_variables
-from pts_py.harness.supervisor import Supervisor
-from pts_py.harness.switches import is_switched_on
+from pts_py.harness.process.supervisor import Supervisor
+from pts_py.harness.pts_variables import is_switched_on
 
 _LONGEST_NOTE = 2048
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.supervisor import Supervisor
+from pts_py.harness.process.supervisor import Supervisor
 from pts_py.reporting.results.logs import read_end
 
 # Some upstream profiles build for hours.

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pts_py.harness.catalog.model import Profile
 from pts_py.harness.errors import Failure
-from pts_py.harness.messages import tell
-from pts_py.harness.switches import is_switched_on
-from pts_py.harness.system.tree import program_output
+from pts_py.harness.messages import notify
+from pts_py.harness.pts_variables import is_switched_on
+from pts_py.harness.system.sysfs import program_output
 
 _PREFIXES = ("/usr", "/usr/local", "/opt/homebrew", "/Library/Developer/*/SDKs/MacOSX.sdk/usr")
 # Distributions put a folder or two of their own between these and a profile's relative name.
@@ -58,7 +58,7 @@ def require_packages(profile: Profile) -> None:
     message = f"{profile.id} asks for system packages that are missing: {names}. Run {commands}."
     if not all(package.is_advisory for package in missing):
         raise Failure(f"{message} To try without them, set NO_EXTERNAL_DEPENDENCIES=1.")
-    tell(f"{message} Trying without them.")
+    notify(f"{message} Trying without them.")
 
 
 def install_commands(packages: list[Package]) -> list[str]:

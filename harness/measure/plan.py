@@ -15,8 +15,8 @@ from msgspec.structs import asdict, replace
 from pts_py.harness.catalog.cases import has_option, with_option, without_options
 from pts_py.harness.catalog.model import Case, Choice
 from pts_py.harness.catalog.profiles import load_profile
+from pts_py.harness.measure.record.resume import MachineSignature
 from pts_py.harness.measure.settings import Settings
-from pts_py.harness.measure.surroundings import Surroundings
 from pts_py.harness.measure.variants import Variant
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.home import data_home
@@ -40,7 +40,7 @@ class Job(Struct, frozen=True):
         return " - ".join(filter(None, (self.case.profile.title, self.description)))
 
 
-class Naming(Struct, frozen=True):
+class Destination(Struct, frozen=True):
     """Where a run is saved, and under what words."""
 
     result: str
@@ -54,12 +54,12 @@ class Naming(Struct, frozen=True):
 
 class Plan(Struct, frozen=True, kw_only=True):
     id: str
-    naming: Naming
+    naming: Destination
     settings: Settings
     variants: list[Variant]
     jobs: list[Job]
     seed: int
-    surroundings: Surroundings = Surroundings()
+    surroundings: MachineSignature = MachineSignature()
 
     def run_id(self, variant: int) -> str:
         return f"{self.id}-{variant}"

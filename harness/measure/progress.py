@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pts_py.harness.measure.plan import Job, Plan
-from pts_py.harness.measure.recorder import Recorder
-from pts_py.harness.measure.tally import Tally
-from pts_py.harness.messages import tell
+from pts_py.harness.measure.record.recorder import Recorder
+from pts_py.harness.measure.record.state import RunState
+from pts_py.harness.messages import notify
 from pts_py.reporting.wording import counted
 
 # Clears the line, and turns wrapping off for the text, so that the next one clears all of it.
@@ -52,12 +52,12 @@ def show_plan(plan: Plan) -> None:
         say(f"{rule}; a trial may take {duration(timeout)}.")
 
 
-def show_round(tally: Tally, cases_in_round: int, seconds_left: float) -> None:
-    done = sum(bool(group.stop) for group in tally.groups)
+def show_round(state: RunState, cases_in_round: int, seconds_left: float) -> None:
+    done = sum(bool(group.stop) for group in state.groups)
     # Cases with scripts wait their turn, and nothing is known yet of how long they take.
-    roughly = "more than" if done + cases_in_round < len(tally.groups) else "about"
+    roughly = "more than" if done + cases_in_round < len(state.groups) else "about"
     estimate = f", {roughly} {duration(seconds_left)} left" if seconds_left >= 1 else ""
-    say(f"Round {tally.rounds + 1}: {done} of {len(tally.groups)} cases done{estimate}")
+    say(f"Round {state.rounds + 1}: {done} of {len(state.groups)} cases done{estimate}")
 
 
 def show_trial(recorder: Recorder, job: Job, position: int) -> None:
@@ -83,7 +83,7 @@ def show_skip(job: Job, reason: str) -> None:
 def say(message: str) -> None:
     show_activity("")
     with _unless_unread():
-        tell(message)
+        notify(message)
 
 
 @contextmanager

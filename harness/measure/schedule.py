@@ -3,9 +3,9 @@
 import math
 import time
 
+from pts_py.harness.measure.record.state import Group
 from pts_py.harness.measure.settings import Limits, Settings
 from pts_py.harness.measure.stopping import expected_trials, interval_width, is_stable, stop_reason
-from pts_py.harness.measure.tally import Group
 from pts_py.reporting.results.extras import StopReason
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pts_py.harness.install.installing import Setup
+from pts_py.harness.install.installer import PythonSetup
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.privacy import recordable_variable, scrub
@@ -29,8 +29,8 @@ class Variant(Struct, frozen=True):
     prefix: tuple[str, ...] = ()
 
     @property
-    def setup(self) -> Setup:
-        return Setup(Path(self.python) if self.python else None, self.pip)
+    def setup(self) -> PythonSetup:
+        return PythonSetup(Path(self.python) if self.python else None, self.pip)
 
     def recordable_settings(self) -> list[str]:
         """The settings other than options, fit to be published."""

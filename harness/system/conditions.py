@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from pts_py.harness.system.cpu import CPUS, allowed_cpus
-from pts_py.harness.system.tree import THIS_MACHINE, Tree
+from pts_py.harness.system.sysfs import THIS_MACHINE, Tree
 from pts_py.profiles.common.threads import cpu_groups
 
 OTHER_CPU = "Other processes' CPU (%)"

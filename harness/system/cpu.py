@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pts_py.harness.system import macos
 from pts_py.harness.system.cpu_models import arm_name, core_family, tidy_name
-from pts_py.harness.system.tree import THIS_MACHINE, Tree, split_fields
+from pts_py.harness.system.sysfs import THIS_MACHINE, Tree, split_fields
 from pts_py.reporting.wording import counted
 
 CPUS = "sys/devices/system/cpu"

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from pts_py.harness.system.tree import Tree
+from pts_py.harness.system.sysfs import Tree
 
 DMI = "sys/class/dmi/id"
 

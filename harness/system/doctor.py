@@ -7,7 +7,7 @@ from pts_py.harness.system import conditions, notes
 from pts_py.harness.system.cpu import linux_processor
 from pts_py.harness.system.devices import dmi, memory_bytes
 from pts_py.harness.system.facts import SystemFacts
-from pts_py.harness.system.tree import Tree
+from pts_py.harness.system.sysfs import Tree
 from pts_py.profiles.common.threads import cpu_quotas
 
 _BURSTABLE_INSTANCES = ("t2.", "t3.", "t3a.", "t4g.")

@@ -5,8 +5,8 @@ import sys
 from typing import NamedTuple
 
 from pts_py.harness.system import cpu, devices, gpu, macos, notes, software
-from pts_py.harness.system.layers import linux_layers
-from pts_py.harness.system.tree import THIS_MACHINE, Tree
+from pts_py.harness.system.sysfs import THIS_MACHINE, Tree
+from pts_py.harness.system.virtualization import linux_layers
 from pts_py.reporting.home import data_home
 
 

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from pts_py.harness.system.tree import program_output, split_fields
+from pts_py.harness.system.sysfs import program_output, split_fields
 
 _KEYS = (
     "machdep.cpu.brand_string",

@@ -5,7 +5,7 @@ import re
 
 from pts_py.harness.system.cpu import CPUS
 from pts_py.harness.system.software import chosen_setting
-from pts_py.harness.system.tree import Tree
+from pts_py.harness.system.sysfs import Tree
 from pts_py.reporting.results.privacy import affects_speed, recordable_variable
 
 # The rest of the kernel's command line holds disk IDs, addresses and sometimes secrets.

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from pts_py.harness.system.tree import Tree
+from pts_py.harness.system.sysfs import Tree
 
 
 class EnergyMeter:

@@ -12,7 +12,7 @@ import psutil
 from pts_py.harness.system.cpu import CPUS
 from pts_py.harness.system.gpu import Gpu, nvidia_gpus
 from pts_py.harness.system.power import EnergyMeter, rapl_zones
-from pts_py.harness.system.tree import THIS_MACHINE, Tree
+from pts_py.harness.system.sysfs import THIS_MACHINE, Tree
 from pts_py.reporting.errors import unknown_name
 
 Reader = Callable[[], float | None]

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from pts_py.harness.system.tree import Tree, program_output
+from pts_py.harness.system.sysfs import Tree, program_output
 
 _COMPILERS = {"gcc": "GCC", "clang": "Clang", "nvcc": "CUDA"}
 # Other options may hold paths, addresses and passwords.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import Comparison, compare
-from pts_py.reporting.analysis.records import Cell
+from pts_py.reporting.analysis.model import Cell
 from pts_py.reporting.results.model import Result, ResultFile, Run, json_text
 
 # This option's choices are a table's lines; every other option makes a table of its own.

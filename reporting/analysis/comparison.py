@@ -10,7 +10,7 @@ import numpy as np
 from pts_py.reporting.analysis import means
 from pts_py.reporting.analysis.columns import Floats
 from pts_py.reporting.analysis.kinds import direction_of, is_counted, kind_of
-from pts_py.reporting.analysis.records import (
+from pts_py.reporting.analysis.model import (
     BASELINE,
     FAILED,
     LARGEST_LOG_RATIO,
@@ -20,10 +20,10 @@ from pts_py.reporting.analysis.records import (
     Row,
     Versus,
 )
-from pts_py.reporting.analysis.student import critical_values
+from pts_py.reporting.analysis.t_distribution import critical_values
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.analysis.verdicts import Verdicts, combined_error
-from pts_py.reporting.results.editing import find_run
+from pts_py.reporting.results.edits import find_run
 from pts_py.reporting.results.model import ResultFile
 
 

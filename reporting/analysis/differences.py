@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.records import Row
+from pts_py.reporting.analysis.model import Row
 from pts_py.reporting.analysis.systems import components_of
 from pts_py.reporting.results.model import Run
 

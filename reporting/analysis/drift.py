@@ -5,10 +5,10 @@ from statistics import correlation, linear_regression, quantiles
 
 from pts_py.reporting.analysis import probe
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Cell
 from pts_py.reporting.analysis.numbers import percent
-from pts_py.reporting.analysis.pairing import log_samples_by_round
-from pts_py.reporting.analysis.records import LARGEST_LOG_RATIO, Cell
-from pts_py.reporting.analysis.student import critical_value
+from pts_py.reporting.analysis.paired import log_samples_by_round
+from pts_py.reporting.analysis.t_distribution import critical_value
 from pts_py.reporting.analysis.verdicts import SMALLEST_DIFFERENCE
 from pts_py.reporting.results.model import Run
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from pts_py.reporting.about import SuiteInfo
-from pts_py.reporting.analysis.records import Cell, Row
+from pts_py.reporting.analysis.model import Cell, Row
+from pts_py.reporting.catalog_info import SuiteInfo
 
 # As on OpenBenchmarking.org.
 NOISY_DEVIATION = 0.06

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Cell, Row, Versus
 from pts_py.reporting.analysis.numbers import percent
-from pts_py.reporting.analysis.records import LARGEST_LOG_RATIO, Cell, Row, Versus
 from pts_py.reporting.analysis.systems import hardware_key, may_be_virtual, processor_name
 from pts_py.reporting.analysis.table import ALLOWANCE, VIRTUAL_ALLOWANCE, Table
 from pts_py.reporting.results.extras import EntryExtras, RunExtras

@@ -3,8 +3,8 @@
 from typing import Literal, NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import percent
-from pts_py.reporting.analysis.records import Cell, Row
 from pts_py.reporting.analysis.sentences import verdict_sentence
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.wording import counted

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pts_py.reporting.analysis.student import critical_value
+from pts_py.reporting.analysis.t_distribution import critical_value
 
 
 def standard_error(samples: Sequence[float]) -> float:

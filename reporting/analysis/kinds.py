@@ -2,7 +2,7 @@
 
 import re
 
-from pts_py.reporting.analysis.records import Kind
+from pts_py.reporting.analysis.model import Kind
 from pts_py.reporting.results.model import (
     PASS_FAIL_FORMATS,
     SERIES_FORMATS,

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from pts_py.reporting.about import SuiteInfo
 from pts_py.reporting.analysis.filters import in_suite
-from pts_py.reporting.analysis.records import LARGEST_LOG_RATIO, Means, Row, Standings
+from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Means, Row, Standings
+from pts_py.reporting.catalog_info import SuiteInfo
 
 _RATE = re.compile(r"/| per |fps|qps|bps|iops", re.IGNORECASE)
 FEWEST_FOR_HARMONIC_MEAN = 4

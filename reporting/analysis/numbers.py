@@ -2,7 +2,7 @@
 
 import math
 
-from pts_py.reporting.analysis.records import Cell, extremes_of
+from pts_py.reporting.analysis.model import Cell, extremes_of
 
 # Looking a format up is quicker than building it, and a large page formats a million numbers.
 _DECIMALS = [f".{count}f" for count in range(24)]

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import Cell, Verdict, Versus
 from pts_py.reporting.analysis.numbers import number, percent, percentage
-from pts_py.reporting.analysis.records import Cell, Verdict, Versus
 from pts_py.reporting.analysis.verdicts import SMALLEST_DIFFERENCE
 from pts_py.reporting.results.extras import EntryExtras
 from pts_py.reporting.wording import counted

@@ -11,7 +11,7 @@ from pts_py.reporting.analysis.columns import Flags, Floats, Integers, mean_and_
 from pts_py.reporting.analysis.kinds import direction_of, has_failed, kind_of
 from pts_py.reporting.analysis.systems import may_be_virtual
 from pts_py.reporting.results.model import Entry, ResultFile
-from pts_py.reporting.results.oddities import repeats
+from pts_py.reporting.results.repair import repeats
 
 # Drift allowances, as standard deviations of a run's log value. See docs/how-we-measure.md.
 ALLOWANCE = 0.02

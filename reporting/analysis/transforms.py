@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from pts_py.reporting.analysis.columns import Floats, Integers, mean_and_deviation
 from pts_py.reporting.analysis.kinds import direction_of
-from pts_py.reporting.analysis.records import extremes_of
+from pts_py.reporting.analysis.model import extremes_of
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results.editing import find_run
+from pts_py.reporting.results.edits import find_run
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_text
 
 Unit = Literal["core", "thread", "watt", "dollar"]

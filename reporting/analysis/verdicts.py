@@ -8,13 +8,7 @@ import numpy as np
 
 from pts_py.reporting.analysis import probe
 from pts_py.reporting.analysis.columns import Flags, Floats, Integers
-from pts_py.reporting.analysis.pairing import (
-    Estimate,
-    Gains,
-    paired_gains,
-    paired_mean,
-)
-from pts_py.reporting.analysis.records import (
+from pts_py.reporting.analysis.model import (
     BASELINE,
     FAILED,
     LARGEST_LOG_RATIO,
@@ -22,7 +16,18 @@ from pts_py.reporting.analysis.records import (
     Verdict,
     Versus,
 )
-from pts_py.reporting.analysis.student import MOST_FREEDOM, SIGNIFICANCE, critical_values, p_values
+from pts_py.reporting.analysis.paired import (
+    Estimate,
+    Gains,
+    paired_gains,
+    paired_mean,
+)
+from pts_py.reporting.analysis.t_distribution import (
+    MOST_FREEDOM,
+    SIGNIFICANCE,
+    critical_values,
+    p_values,
+)
 from pts_py.reporting.analysis.table import Table, Variance
 
 SMALLEST_DIFFERENCE = 0.02

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct, json, structs
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.records import Cell, Row
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.export.cells import cell as csv_cell
 from pts_py.reporting.export.json_stream import json_object
 

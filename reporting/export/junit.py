@@ -6,11 +6,11 @@ from lxml import etree
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.gate import Finding, Gate, check_gate, finding_text
+from pts_py.reporting.analysis.model import Row
 from pts_py.reporting.analysis.numbers import se_text
-from pts_py.reporting.analysis.records import Row
 from pts_py.reporting.analysis.sentences import verdict_text
 from pts_py.reporting.export.sections import row_heading, shown_value
-from pts_py.reporting.results.writing import xml_text
+from pts_py.reporting.results.writer import xml_text
 from pts_py.reporting.results.xml import Element
 
 # An unclear loss is neither a pass nor a failure.

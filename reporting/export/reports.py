@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from pts_py.reporting.about import SuiteInfo
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.drift import probe_notes
 from pts_py.reporting.analysis.filters import notable
 from pts_py.reporting.analysis.gate import Gate, gate_lines
+from pts_py.reporting.analysis.model import NOT_COMPARED, Row
 from pts_py.reporting.analysis.numbers import se_text
-from pts_py.reporting.analysis.records import NOT_COMPARED, Row
 from pts_py.reporting.analysis.sentences import answer, method_notes, verdict_text
+from pts_py.reporting.catalog_info import SuiteInfo
 from pts_py.reporting.export import sections
 from pts_py.reporting.export.blocks import Block, as_markdown, as_text
 

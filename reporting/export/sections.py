@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from pts_py.reporting.about import SuiteInfo
 from pts_py.reporting.analysis import means
 from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.differences import differences
 from pts_py.reporting.analysis.fleet import fleet_notes, host_groups
+from pts_py.reporting.analysis.model import Cell, Means, Row
 from pts_py.reporting.analysis.numbers import number, se_text, value_text
-from pts_py.reporting.analysis.records import Cell, Means, Row
 from pts_py.reporting.analysis.sentences import agreement_text, answer, verdict_text
+from pts_py.reporting.catalog_info import SuiteInfo
 from pts_py.reporting.export.blocks import Block
 from pts_py.reporting.export.pts_text import words_for
 from pts_py.reporting.results.model import EXTRAS_KEY

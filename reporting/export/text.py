@@ -5,8 +5,8 @@ from itertools import groupby
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.drift import probe_notes, trend_note
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import extremes_text, number, se_text
-from pts_py.reporting.analysis.records import Cell, Row
 from pts_py.reporting.analysis.sentences import (
     agreement_text,
     answer,

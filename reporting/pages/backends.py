@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.backends import BackendTable
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.filters import is_unstable
+from pts_py.reporting.analysis.model import Cell
 from pts_py.reporting.analysis.numbers import number, value_text
-from pts_py.reporting.analysis.records import Cell
 from pts_py.reporting.analysis.sentences import agreement_text
 from pts_py.reporting.pages.graphs import verdict_parts
 

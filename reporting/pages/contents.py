@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pts_py.reporting.about import About
 from pts_py.reporting.analysis import filters, means
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import Means, Row
 from pts_py.reporting.analysis.numbers import number
-from pts_py.reporting.analysis.records import Means, Row
+from pts_py.reporting.catalog_info import About
 from pts_py.reporting.pages.graphs import Plot, graph_id, means_plot
 from pts_py.reporting.wording import counted
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from pts_py.reporting.export.pts_csv import values_csv
 from pts_py.reporting.export.pts_json import result_json
 from pts_py.reporting.results.model import ResultFile
-from pts_py.reporting.results.writing import xml_chunks
+from pts_py.reporting.results.writer import xml_chunks
 
 MOST_ENTRIES_INSIDE = 10_000
 

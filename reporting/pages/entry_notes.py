@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.drift import trend_note
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import number, percent
-from pts_py.reporting.analysis.records import Cell, Row
 from pts_py.reporting.analysis.sentences import (
     agreement_text,
     rerun_text,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from pts_py.reporting.analysis.records import Row
+from pts_py.reporting.analysis.model import Row
 
 _NUMERIC_OPTION = re.compile(r"([^:]+): (\d{1,15}(?:\.\d+)?)")
 
@@ -22,7 +22,7 @@ class Family(Struct):
     labels: list[str] = []
 
 
-class _Kin(NamedTuple):
+class _FamilyKey(NamedTuple):
     profile: str
     title: str
     scale: str
@@ -40,7 +40,7 @@ def families(rows: Sequence[Row]) -> list[Family]:
 
 def sweeps(rows: Sequence[Row]) -> list[Family]:
     """The results that differ in one numeric option, such as the batch size, in its order."""
-    found: dict[tuple[_Kin, str, str], dict[str, int]] = {}
+    found: dict[tuple[_FamilyKey, str, str], dict[str, int]] = {}
     for kin, members in _by_kin(rows).items():
         for position in members:
             options = rows[position].result.description.split(" - ")
@@ -56,11 +56,11 @@ def sweeps(rows: Sequence[Row]) -> list[Family]:
     return made
 
 
-def _by_kin(rows: Sequence[Row]) -> dict[_Kin, list[int]]:
-    groups: dict[_Kin, list[int]] = {}
+def _by_kin(rows: Sequence[Row]) -> dict[_FamilyKey, list[int]]:
+    groups: dict[_FamilyKey, list[int]] = {}
     for position, row in enumerate(rows):
         if row.counted:
             result = row.result
-            kin = _Kin(result.profile, result.versioned_title, result.scale, row.direction)
+            kin = _FamilyKey(result.profile, result.versioned_title, result.scale, row.direction)
             groups.setdefault(kin, []).append(position)
     return groups

@@ -8,8 +8,8 @@ from markupsafe import escape
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.filters import is_unstable
 from pts_py.reporting.analysis.means import best_and_worst
+from pts_py.reporting.analysis.model import Cell, Row, Versus
 from pts_py.reporting.analysis.numbers import extremes_text, se_text, value_text
-from pts_py.reporting.analysis.records import Cell, Row, Versus
 from pts_py.reporting.analysis.sentences import verdict_text
 from pts_py.reporting.pages.axis import Axis, axis_over
 from pts_py.reporting.pages.entry_notes import Notes, ResultNotes, marked_unstable, result_notes

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple, TypedDict, Unpack
 
 from markupsafe import escape
 
-from pts_py.reporting.about import About
 from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.comparison import Comparison, compare
 from pts_py.reporting.analysis.fleet import Fleet, fleet_notes, host_groups
+from pts_py.reporting.catalog_info import About
 from pts_py.reporting.pages import contents, downloads, graphs, systems
 from pts_py.reporting.pages.backends import backend_view
 from pts_py.reporting.pages.environment import environment
 from pts_py.reporting.pages.hosts import host_chart
 from pts_py.reporting.pages.logs import read_logs
-from pts_py.reporting.pages.prepared import answer_of, prepared_json
+from pts_py.reporting.pages.script_data import answer_of, prepared_json
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.names import folder_name
 from pts_py.reporting.results.near_matches import near_matches

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import number
-from pts_py.reporting.analysis.records import Cell, Row
 from pts_py.reporting.pages.axis import Axis, axis_over
 
 # About one for each pixel of a graph's width.

@@ -8,7 +8,7 @@ from typing import IO, NamedTuple
 
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.results.model import Noted, ResultFile
-from pts_py.reporting.results.reading import read_stream
+from pts_py.reporting.results.reader import read_stream
 from pts_py.reporting.results.remote import download, is_remote, remote_name
 from pts_py.reporting.results.store import COMPOSITE, find_saved, saved_folders
 from pts_py.reporting.results.xml import check_size, open_xml

@@ -70,8 +70,8 @@ def update_file(path: Path, change: "Change", *, keep_previous: bool = False) ->
     """
     from msgspec.structs import replace
 
-    from pts_py.reporting.results.reading import read_result_file
-    from pts_py.reporting.results.writing import xml_chunks
+    from pts_py.reporting.results.reader import read_result_file
+    from pts_py.reporting.results.writer import xml_chunks
 
     path = path.resolve()
     with _locked(path):

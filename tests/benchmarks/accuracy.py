@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pts_py.harness.measure.journal import Trial, journals, read_journal
+from pts_py.harness.measure.record.journal import Trial, journals, read_journal
 from pts_py.reporting.analysis.intervals import half_width, paired_half_width
 from pts_py.reporting.results.extras import Probe
 from pts_py.reporting.results.sources import open_result

@@ -14,8 +14,8 @@ from pathlib import Path
 from scipy import stats
 
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.install.installing import install
-from pts_py.harness.measure.parsing.metrics import read_metrics
+from pts_py.harness.install.installer import install
+from pts_py.harness.measure.pts_log.metrics import read_metrics
 
 GOAL = 0.03
 FEWEST_PAIRS = 4

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pts_py.harness.measure.side_file import read_side_file
+from pts_py.harness.measure.execute.protocol import read_side_file
 from pts_py.profiles.common.models.registry import CACHE, RESOLUTION
 from tests.benchmarks.alternation import InstalledCase, alternate
 

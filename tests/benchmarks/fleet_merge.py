@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pts_py.reporting.results.editing import keep_runs
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.edits import keep_runs
+from pts_py.reporting.results.writer import result_xml
 from tests.conftest import PTS_PY
 from tests.pages.made_up import fleet
 

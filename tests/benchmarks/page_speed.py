@@ -13,9 +13,9 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from pts_py.harness.catalog.about import about
+from pts_py.harness.catalog.catalog_info import about
 from pts_py.reporting.pages.page import render_page
-from pts_py.reporting.pages.printing import OFFLINE_FLAGS, find_browser
+from pts_py.reporting.pages.pdf import OFFLINE_FLAGS, find_browser
 from tests.benchmarks.synthetic import synthetic_file
 
 REPEATS = 3

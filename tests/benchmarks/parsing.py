@@ -8,7 +8,7 @@ from pathlib import Path
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.errors import Failure
-from pts_py.harness.measure.parsing.metrics import read_metrics
+from pts_py.harness.measure.pts_log.metrics import read_metrics
 
 AVERAGE = "<MultiMatch>AVERAGE</MultiMatch>"
 # The block's further fields, and the piece that the log repeats.

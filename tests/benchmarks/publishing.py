@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.writer import result_xml
 from tests.benchmarks.synthetic import synthetic_file
 
 RUNS, RESULTS = 2, 10

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from pts_py.harness.catalog.finding import find
+from pts_py.harness.catalog.lookup import find
 from pts_py.harness.measure.settings import Settings
 from pts_py.harness.measure.stopping import stop_reason
 from pts_py.reporting.analysis.comparison import compare

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run
-from pts_py.reporting.results.writing import xml_chunks
+from pts_py.reporting.results.writer import xml_chunks
 
 TESTS = (
     ("pts/onnx-1.19.0", "ONNX Runtime", "Inferences Per Second", "HIB"),

@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from pts_py.harness.catalog import shelves
-from pts_py.harness.catalog.validating import mistakes
+from pts_py.harness.catalog import locations
+from pts_py.harness.catalog.validation import mistakes
 from pts_py.reporting.results.sources import open_result
 from tests.catalog.definitions import write_suite
 
-BUNDLED = [*shelves.bundled(shelves.PROFILES), *shelves.bundled(shelves.SUITES)]
+BUNDLED = [*locations.bundled(locations.PROFILES), *locations.bundled(locations.SUITES)]
 
 
 def test_new_profiles_are_valid_and_measure_what_they_were_given(pts, tmp_path):

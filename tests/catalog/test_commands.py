@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from pts_py.harness.cli.commands import ALTERNATIVES, COMMANDS
-from pts_py.harness.cli.dispatching import CommandParser, dispatch
+from pts_py.harness.cli.dispatch import CommandParser, dispatch
 from tests.catalog.definitions import option, write_profile, write_result
 
 HEAVY = {"numpy", "scipy", "jinja2", "requests", "rich", "psutil", "filelock", "onnxruntime"}

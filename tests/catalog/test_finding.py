@@ -10,8 +10,8 @@ from http.server import SimpleHTTPRequestHandler
 import pytest
 
 from pts_py.harness.catalog import upstream
-from pts_py.harness.catalog.about import about
-from pts_py.harness.catalog.finding import find
+from pts_py.harness.catalog.catalog_info import about
+from pts_py.harness.catalog.lookup import find
 from pts_py.harness.catalog.selection import select
 from pts_py.harness.errors import Failure
 from pts_py.reporting.errors import InputError

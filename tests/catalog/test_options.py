@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pts_py.harness.catalog.cases import has_option, with_option, without_options
 from pts_py.harness.catalog.choices import choose
-from pts_py.harness.catalog.finding import find
+from pts_py.harness.catalog.lookup import find
 from pts_py.harness.catalog.model import MenuEntry, Option
 from pts_py.harness.catalog.selection import select
 from pts_py.reporting.errors import InputError

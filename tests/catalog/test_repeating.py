@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pts_py.harness.catalog.cases import Mode, cases_of, without_options
-from pts_py.harness.catalog.finding import find
-from pts_py.harness.catalog.repeating import recorded_case
+from pts_py.harness.catalog.from_result import recorded_case
+from pts_py.harness.catalog.lookup import find
 from pts_py.harness.catalog.selection import select
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.model import Result

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pts_py.harness.catalog import shelves
-from pts_py.harness.catalog.about import about
+from pts_py.harness.catalog import locations
+from pts_py.harness.catalog.catalog_info import about
 from pts_py.harness.catalog.selection import select
 from pts_py.reporting.errors import InputError
 from tests.catalog.definitions import descriptions, option, write_profile, write_suite
@@ -30,8 +30,8 @@ def test_quick_has_one_case_of_every_framework():
 
 def test_no_suite_hides_behind_a_profile():
     profiles, suites = (
-        {found.id.name for found in shelves.bundled(kind)}
-        for kind in (shelves.PROFILES, shelves.SUITES)
+        {found.id.name for found in locations.bundled(kind)}
+        for kind in (locations.PROFILES, locations.SUITES)
     )
     assert len(suites) == 10 and not profiles & suites
 

@@ -14,7 +14,7 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.data import comparison_csv, comparison_json
 from pts_py.reporting.export.junit import comparison_junit
 from pts_py.reporting.export.reports import comparison_markdown, comparison_text, statistics_text
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from tests.results.made_up import result, result_file, result_files, save, write
 
 VERSUS = ["ratio", "low", "high", "verdict", "paired"]

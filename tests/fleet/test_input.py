@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from pts_py.harness.catalog.selection import select
+from pts_py.harness.fleet.bundles import code_contents, pack
 from pts_py.harness.fleet.inventories import host_names, labelled, write_inventory
-from pts_py.harness.fleet.parcels import code_contents, pack
-from pts_py.harness.fleet.request import Order, pack_request
+from pts_py.harness.fleet.request import FleetRequest, pack_request
 from pts_py.reporting.errors import InputError
 
 
@@ -76,7 +76,7 @@ def test_a_suite_travels_with_its_profiles(make_profile, tmp_path):
     (suite / "suite-definition.xml").write_text(
         "<PhoronixTestSuite><Execute><Test>local/member</Test></Execute></PhoronixTestSuite>"
     )
-    order = Order([str(suite)], [], [], [], select([str(suite)]), 0)
+    order = FleetRequest([str(suite)], [], [], [], select([str(suite)]), 0)
     request, _ = pack_request(order, tmp_path)
     with zipfile.ZipFile(tmp_path / f"{request}.zip") as parcel:
         assert json.loads(parcel.read("request.json"))["arguments"] == ["local/mine"]

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler
 
 import pytest
 
-from pts_py.harness.digests import Digest
-from pts_py.harness.downloading import download
+from pts_py.harness.download.digests import Digest
+from pts_py.harness.download.mirrors import download
 from pts_py.harness.errors import Failure
 from pts_py.reporting.errors import InputError
 

@@ -10,9 +10,9 @@ import pytest
 
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.errors import Failure
-from pts_py.harness.install.installing import Installer, Setup
+from pts_py.harness.install.installer import Installer, PythonSetup
+from pts_py.harness.install.manage import installed_profiles
 from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
-from pts_py.harness.install.upkeep import installed_profiles
 from pts_py.reporting.errors import InputError
 
 
@@ -68,14 +68,16 @@ def test_a_variant_replaces_a_pin_in_an_environment_of_its_own(publish, python_p
     publish("engine", "2.0", "SCORE = 2")
     nightly = publish("engine", "3.0.dev1", "SCORE = 3", index="elsewhere")
     case, installer = case_of(python_profile()), Installer()
-    installations = [installer(case, Setup(pip=(text,))) for text in ("Engine==2.0", str(nightly))]
+    installations = [
+        installer(case, PythonSetup(pip=(text,))) for text in ("Engine==2.0", str(nightly))
+    ]
     scores = [printed_by(each, "import engine; print(engine.SCORE)") for each in installations]
     assert scores == ["2", "3"]
     assert installations[0].folder == installations[1].folder
 
 
 def test_a_users_python_is_checked_and_left_alone(python_profile, case_of, make_profile):
-    setup = Setup(python=Path(sys.executable))
+    setup = PythonSetup(python=Path(sys.executable))
     folder = python_profile("lxml==0.1\n")
     with pytest.raises(Failure, match="No module named 'engine'"):
         Installer()(case_of(folder), setup)

@@ -5,7 +5,7 @@ import hashlib
 import pytest
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.install.installing import Installer
+from pts_py.harness.install.installer import Installer
 from pts_py.reporting.errors import InputError
 
 BODY = b"Score: 42\n"

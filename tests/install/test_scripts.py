@@ -9,10 +9,10 @@ import pytest
 
 from pts_py.harness.errors import Failure
 from pts_py.harness.install import system_packages
-from pts_py.harness.install.installing import Installer, Unsupported
+from pts_py.harness.install.installer import Installer, Unsupported
+from pts_py.harness.install.manage import installed_profiles
 from pts_py.harness.install.scripts import run_script, take_status
-from pts_py.harness.install.upkeep import installed_profiles
-from pts_py.harness.supervisor import Supervisor
+from pts_py.harness.process.supervisor import Supervisor
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import pytest
 
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.install.installing import install
-from pts_py.harness.measure.side_file import SideFile, read_side_file
+from pts_py.harness.install.installer import install
+from pts_py.harness.measure.execute.protocol import SideFile, read_side_file
 
 QUICK = {"PTS_PY_TRIAL_SECONDS": "0.02"}
 

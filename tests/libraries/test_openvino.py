@@ -10,9 +10,9 @@ import pytest
 from lxml import etree
 
 from pts_py.harness.catalog.downloads import read_downloads
-from pts_py.harness.catalog.finding import find
+from pts_py.harness.catalog.lookup import find
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.measure.parsing.metrics import read_metrics
+from pts_py.harness.measure.pts_log.metrics import read_metrics
 from pts_py.profiles.common.threads import auto_threads
 from pts_py.profiles.common.timing import Timing, WarmUp
 from pts_py.profiles.common.workload import Report

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pts_py.harness.measure import journal
+from pts_py.harness.measure.record import journal
 from tests.measure.waiting import is_running, wait_until
 
 ARGUMENTS = ("--all", "--trials", 3, "--name", "r", "--id", "x")

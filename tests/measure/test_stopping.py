@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pts_py.harness.measure.entries import latency_percentiles
+from pts_py.harness.measure.record.entries import latency_percentiles
 from pts_py.harness.measure.stopping import expected_trials, stop_reason
 from tests.benchmarks import simulation
 from tests.benchmarks.replay import LIMITS, trials_until_stop, versus

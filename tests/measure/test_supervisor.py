@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.supervisor import Supervisor
+from pts_py.harness.process.supervisor import Supervisor
 from tests.measure.waiting import is_running, wait_until
 
 
@@ -72,7 +72,7 @@ def test_a_missing_program_is_a_failure(tmp_path):
 
 def test_children_end_when_the_harness_is_killed(tmp_path):
     code = (
-        "import os, pathlib; from pts_py.harness.supervisor import Supervisor\n"
+        "import os, pathlib; from pts_py.harness.process.supervisor import Supervisor\n"
         "with Supervisor() as s: s.run(['sh', '-c', 'sleep 100 & echo $! > p; mv p pid; wait'],"
         " cwd=pathlib.Path(), env=os.environ, output=pathlib.Path('out'), timeout=100)"
     )

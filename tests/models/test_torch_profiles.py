@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.install.installing import install
-from pts_py.harness.measure.parsing.metrics import expected_metrics
+from pts_py.harness.install.installer import install
+from pts_py.harness.measure.pts_log.metrics import expected_metrics
 from tests.models import small_models
 
 # Between them these hold every kind of layer and activation.
@@ -16,7 +16,8 @@ from pts_py.profiles.common.models import transformers
 from pts_py.profiles.common.models.network import Network
 from pts_py.profiles.common.models.registry import GENERATED
 from pts_py.profiles.common.models.to_onnx import to_onnx
-from pts_py.profiles.common.models.to_torch import seeded_state, to_torch
+from pts_py.profiles.common.models.to_torch import seeded_state
+from pts_py.profiles.common.models.to_torch import to_torch
 import numpy as np, onnxruntime, torch
 
 def gated(net, size):

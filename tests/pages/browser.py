@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import sync_playwright
 
-from pts_py.reporting.pages.printing import OFFLINE_FLAGS
+from pts_py.reporting.pages.pdf import OFFLINE_FLAGS
 
 
 @pytest.fixture(scope="module")

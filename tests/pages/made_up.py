@@ -3,7 +3,7 @@
 import random
 from statistics import fmean
 
-from pts_py.reporting.about import About, ProfileInfo, SuiteInfo
+from pts_py.reporting.catalog_info import About, ProfileInfo, SuiteInfo
 from pts_py.reporting.pages.page import render_page
 from pts_py.reporting.results.extras import (
     EntryExtras,

@@ -10,7 +10,7 @@ from pts_py.reporting.pages import downloads, logs
 from pts_py.reporting.pages.axis import axis_over
 from pts_py.reporting.pages.page import page_files, render_page
 from pts_py.reporting.results.model import Entry, ResultFile
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.store import log_path
 from tests.benchmarks.synthetic import synthetic_file
 from tests.pages import made_up

@@ -5,7 +5,7 @@ import json
 import pytest
 from lxml import etree
 
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from tests.pages import made_up
 from tests.pages.reading import by_run, graph, grouped_values, settle, shown_graphs, tick, values
 

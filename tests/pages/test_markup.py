@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from pts_py.reporting.about import About, ProfileInfo, SuiteInfo
+from pts_py.reporting.catalog_info import About, ProfileInfo, SuiteInfo
 from pts_py.reporting.pages.page import render_page
 from pts_py.reporting.results.extras import OutputAgreement, PairedOption, Skip
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run

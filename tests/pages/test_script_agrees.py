@@ -8,12 +8,12 @@ from pts_py.reporting.analysis import filters, means, transforms
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.analysis.numbers import number
 from pts_py.reporting.analysis.sentences import answer, verdict_text
-from pts_py.reporting.pages import prepared
+from pts_py.reporting.pages import script_data
 from pts_py.reporting.pages.axis import axis_over
 from pts_py.reporting.pages.environment import asset
-from pts_py.reporting.results.editing import remove_runs
-from pts_py.reporting.results.reading import read_result_file
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.edits import remove_runs
+from pts_py.reporting.results.reader import read_result_file
+from pts_py.reporting.results.writer import result_xml
 from tests.pages import made_up
 from tests.pages.reading import by_run, graph, grouped_values, settle, shown_graphs, tick, values
 
@@ -107,7 +107,7 @@ def test_another_baseline_shows_the_verdicts_that_python_prepared(visit, three_r
 
 
 def test_without_a_prepared_verdict_the_ratio_stands_alone(visit, tmp_path):
-    runs = 1 + int(prepared.MOST_VERDICTS**0.5)
+    runs = 1 + int(script_data.MOST_VERDICTS**0.5)
     entries = [made_up.entry(f"r{n}", 100 + n) for n in range(runs)]
     file = made_up.ResultFile(
         runs=tuple(made_up.run(entry.run) for entry in entries),

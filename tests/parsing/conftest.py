@@ -4,7 +4,7 @@ import pytest
 
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.catalog.profiles import load_profile
-from pts_py.harness.measure.parsing.metrics import read_metrics
+from pts_py.harness.measure.pts_log.metrics import read_metrics
 
 
 @pytest.fixture

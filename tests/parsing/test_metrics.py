@@ -4,8 +4,8 @@ import pytest
 
 from pts_py.harness.catalog.results_definition import read_results_definition, unsupported
 from pts_py.harness.errors import Failure
-from pts_py.harness.measure.parsing import metrics as parsing
-from pts_py.harness.measure.parsing.metrics import (
+from pts_py.harness.measure.pts_log import metrics as parsing
+from pts_py.harness.measure.pts_log.metrics import (
     Metric,
     expected_metrics,
     read_log,

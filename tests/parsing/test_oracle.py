@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.measure.parsing.metrics import read_metrics, value_text
+from pts_py.harness.measure.pts_log.metrics import read_metrics, value_text
 
 # Where PTS is wrong: each result's value, minimum and maximum.
 RIGHT_ANSWERS = {

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.measure.parsing.metrics import Metric, value_text
+from pts_py.harness.measure.pts_log.metrics import Metric, value_text
 
 # The fixtures hold no state that an example depends on.
 examples = settings(max_examples=200, suppress_health_check=[HealthCheck.function_scoped_fixture])

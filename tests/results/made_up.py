@@ -5,7 +5,7 @@ from statistics import fmean
 from hypothesis import strategies as st
 
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.writer import result_xml
 
 HARDWARE = "Processor: Acme Z1 @ 3.00GHz (8 Cores / 16 Threads), Memory: 2 x 16GB DDR5"
 

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import open_result
 from pts_py.reporting.results.store import log_path, saved_names
 from tests.results.made_up import result, save, values, write

@@ -2,12 +2,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from pts_py.reporting.results.editing import rename_run
+from pts_py.reporting.results.edits import rename_run
 from pts_py.reporting.results.extras import EntryExtras, OutputAgreement, RunExtras
-from pts_py.reporting.results.merging import merge
+from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.model import Entry, json_text
 from pts_py.reporting.results.near_matches import join_near_matches, near_matches
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from tests.results.made_up import result, result_file, result_files, values
 
 tables = st.lists(

@@ -8,12 +8,12 @@ from lxml import etree
 from msgspec.structs import replace
 
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results import oddities, xml
-from pts_py.reporting.results.editing import rename_run
+from pts_py.reporting.results import repair, xml
+from pts_py.reporting.results.edits import rename_run
 from pts_py.reporting.results.extras import EntryExtras, RunExtras
 from pts_py.reporting.results.model import Entry, Result, Run, components_text, json_text
-from pts_py.reporting.results.reading import read_noted, read_result_file
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.reader import read_noted, read_result_file
+from pts_py.reporting.results.writer import result_xml
 from tests.benchmarks.synthetic import synthetic_file
 from tests.results.made_up import result, result_file, result_files, values
 
@@ -132,7 +132,7 @@ def test_size_limits(tmp_path):
     with pytest.raises(InputError, match="limit of 512 MB"):
         read_result_file(tmp_path / "huge.xml")
     with pytest.raises(InputError, match="2,000 runs"):
-        read(graph(*[("a", 1)] * (oddities.MAX_RUNS + 1)))
+        read(graph(*[("a", 1)] * (repair.MAX_RUNS + 1)))
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_repeated_entries_both_stay():
 
 def test_only_a_copy_of_a_system_counts_as_its_repeat():
     file, _ = read(system("a") + system("b") + system("b #2", "X") + graph(("a", 1), ("a", 2)))
-    assert oddities.repeats(file.runs) == {"a #2": "a"}
+    assert repair.repeats(file.runs) == {"a #2": "a"}
 
 
 def test_systems_with_one_name_get_their_own_values_and_doubt_is_stated():

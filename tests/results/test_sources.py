@@ -7,7 +7,7 @@ import pytest
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results import xml
 from pts_py.reporting.results.sources import is_result, open_result, source_labels
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.writer import result_xml
 from tests.results.made_up import result, result_file, save, values, write
 
 XML = result_xml(result_file(result({"a": 1})))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.atomic import write_atomically
-from pts_py.reporting.results.merging import merge
+from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.names import file_name, result_name
 from pts_py.reporting.results.sources import open_result
 from pts_py.reporting.results.store import saved_names, update_result

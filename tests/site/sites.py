@@ -3,10 +3,10 @@
 from lxml import html
 from msgspec.structs import replace
 
-from pts_py.reporting.pages.site.publishing import publish
+from pts_py.reporting.pages.site.publisher import publish
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.sources import Source
-from pts_py.reporting.results.writing import result_xml
+from pts_py.reporting.results.writer import result_xml
 from tests.pages.made_up import ABOUT, entry, result, run
 
 

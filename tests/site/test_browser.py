@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from pts_py.reporting.about import About, ProfileInfo, Revision, SuiteInfo
+from pts_py.reporting.catalog_info import About, ProfileInfo, Revision, SuiteInfo
 from tests.pages.test_appearance import TEXT_COLOURS, contrast
 from tests.site.sites import measured, published
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from pts_py.reporting.about import ProfileInfo, Revision
+from pts_py.reporting.catalog_info import ProfileInfo, Revision
 from pts_py.reporting.pages.site.rankings import ranking
 from pts_py.reporting.pages.site.uploads import Upload, measurements
 from tests.pages.made_up import ABOUT

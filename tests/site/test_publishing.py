@@ -9,7 +9,7 @@ import pytest
 from lxml import html
 
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results.reading import read_result_file
+from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import open_result
 from tests.pages import made_up
 from tests.site.sites import contents, measured, published, saved, texts

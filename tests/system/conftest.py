@@ -1,6 +1,6 @@
 import pytest
 
-from pts_py.harness.system.tree import Tree
+from pts_py.harness.system.sysfs import Tree
 
 
 @pytest.fixture

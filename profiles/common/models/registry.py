@@ -70,10 +70,10 @@ def _write_onnx(key: str, resolution: int, target: Path) -> None:
     if not model.quantizes:
         target.write_bytes(to_onnx(model.network(resolution)).SerializeToString())
         return
-    from pts_py.profiles.common.models import quantizing
+    from pts_py.profiles.common.models import quantization
 
     source = onnx_file(model.quantizes, resolution)
     if model.sizes:
-        quantizing.quantize_matrix_products(source, target)
+        quantization.quantize_matrix_products(source, target)
     else:
-        quantizing.quantize_convolutions(source, target, model.network(resolution).inputs)
+        quantization.quantize_convolutions(source, target, model.network(resolution).inputs)

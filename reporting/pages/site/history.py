@@ -7,7 +7,7 @@ from zlib import crc32
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import compare
-from pts_py.reporting.analysis.records import Versus
+from pts_py.reporting.analysis.model import Versus
 from pts_py.reporting.analysis.systems import hardware_key, processor_name
 from pts_py.reporting.pages.axis import Axis
 from pts_py.reporting.pages.site.rankings import value_axis

@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 from zlib import crc32
 
-from pts_py.reporting.about import About, ProfileInfo
+from pts_py.reporting.catalog_info import About, ProfileInfo
 from pts_py.reporting.pages.site.rankings import Ranking, ranking, run_time
 from pts_py.reporting.pages.site.uploads import (
     Measurement,

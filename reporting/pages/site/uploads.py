@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import compare
-from pts_py.reporting.analysis.records import Cell, Row
+from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.systems import processor_name
 from pts_py.reporting.results.model import Result, ResultFile, Run
 from pts_py.reporting.results.names import folder_name

@@ -1,0 +1,165 @@
+"""Where profiles and suites are kept. A shelf is a folder of `REPO/NAME-X.Y.Z` folders."""
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from pts_py import profiles, suites
+from pts_py.harness.catalog import upstream
+from pts_py.harness.catalog.names import BUNDLED, LOCAL, Id, parse_id, split_version
+from pts_py.reporting.errors import InputError
+from pts_py.reporting.home import data_home, pts_data_folders
+
+BUNDLED_PROFILES = Path(profiles.__file__).resolve().parent
+
+
+class Kind(NamedTuple):
+    noun: str
+    definition: str
+    # The shelf's name in a data folder.
+    shelf: str
+    bundled: Path
+
+
+PROFILES = Kind("profile", "test-definition.xml", "test-profiles", BUNDLED_PROFILES)
+SUITES = Kind(
+    "suite", "suite-definition.xml", "test-suites", Path(suites.__file__).resolve().parent
+)
+
+
+class Location(NamedTuple):
+    kind: Kind
+    # A bundled folder's name has no version; its definition has.
+    id: Id
+    folder: Path
+
+    @property
+    def full_id(self) -> str | None:
+        """The ID, where the folder's place gives all of it."""
+        repository = self.id.repository
+        return None if repository == BUNDLED else f"{repository}/{self.folder.name}"
+
+
+def bundled(kind: Kind) -> list[Location]:
+    return sorted(_in_repository(kind, kind.bundled, BUNDLED))
+
+
+def local(kind: Kind) -> list[Location]:
+    """The user's own: those that we were given, then those in PTS's data folders."""
+    homes = [data_home(), *pts_data_folders()]
+    return [found for home in homes for found in _in_repository(kind, home / kind.shelf / LOCAL)]
+
+
+def everything(kind: Kind, *, fetch: bool, names: Collection[str] = ()) -> list[Location]:
+    """What PTS's data folders and the upstream sources hold, of all names or of some."""
+    shelves = [*_pts_shelves(kind), *_upstream_shelves(kind, fetch)]
+    found = (item for shelf in shelves for item in _on_shelf(kind, shelf, names))
+    return [item for item in found if item.id.repository not in (BUNDLED, LOCAL)]
+
+
+def in_collection(kind: Kind, folder: Path) -> list[Location]:
+    """What a data folder, a shelf or a single repository holds."""
+    return list(_on_shelf(kind, _shelf_in(kind, folder))) or list(_in_repository(kind, folder))
+
+
+def newest(found: Iterable[Location]) -> list[Location]:
+    """The newest version of each, in the order first seen."""
+    best: dict[str, Location] = {}
+    for item in found:
+        if item.id.version > best.setdefault(item.id.unversioned, item).id.version:
+            best[item.id.unversioned] = item
+    return list(best.values())
+
+
+def locate_own(kind: Kind, wanted: Id) -> Location | None:
+    """A bundled or local profile or suite. A bundled one's version is for the caller to check."""
+    if wanted.repository.casefold() == BUNDLED:
+        wanted = wanted._replace(version=())
+    return _best(wanted, bundled(kind)) or _best(wanted, local(kind))
+
+
+def locate_upstream(kind: Kind, wanted: Id, *, fetch: bool) -> Location | None:
+    """The newest match on the first shelf that has one, so that nothing is fetched needlessly."""
+    if wanted.repository.casefold() in (BUNDLED, LOCAL):
+        return None
+
+    def shelves() -> Iterator[Path]:
+        yield from _pts_shelves(kind)
+        yield from _upstream_shelves(kind, fetch)
+
+    matches = (_best(wanted, _on_shelf(kind, shelf, [wanted.name])) for shelf in shelves())
+    return next(filter(None, matches), None)
+
+
+def locate_parent(wanted: Id, child: Path, *, fetch: bool) -> Location | None:
+    """The profile that another extends: first on the child's own shelf or beside it."""
+    repository = child.parent.parent / (wanted.repository or "pts")
+    return (
+        _best(wanted, _in_repository(PROFILES, repository, names=[wanted.name]))
+        or _best(wanted, _in_repository(PROFILES, child.parent, LOCAL, [wanted.name]))
+        or locate_own(PROFILES, wanted)
+        or locate_upstream(PROFILES, wanted, fetch=False)
+        or locate_upstream(PROFILES, wanted, fetch=fetch)
+    )
+
+
+def remember(kind: Kind, folder: Path, id: str) -> None:
+    """Put a link to a user's folder on our shelf, so that its `local/` ID finds it."""
+    link, folder = data_home() / kind.shelf / id, folder.resolve()
+    if link.resolve() == folder:
+        return
+    if link.exists() and not link.is_symlink():
+        raise InputError(f"{id} is already the {kind.noun} in {link}. Rename one of the folders.")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    fresh = link.with_name(f".{os.getpid()}")
+    fresh.unlink(missing_ok=True)
+    fresh.symlink_to(folder)
+    fresh.replace(link)
+
+
+def _best(wanted: Id, found: Iterable[Location]) -> Location | None:
+    matches = (item for item in found if wanted.covers(item.id))
+    return max(
+        matches, key=lambda item: (item.id.repository == "pts", item.id.version), default=None
+    )
+
+
+def _pts_shelves(kind: Kind) -> list[Path]:
+    return [home / kind.shelf for home in pts_data_folders()]
+
+
+def _upstream_shelves(kind: Kind, fetch: bool) -> Iterator[Path]:
+    return (_shelf_in(kind, root) for root in upstream.folders(kind.shelf, fetch=fetch))
+
+
+def _shelf_in(kind: Kind, root: Path) -> Path:
+    return root / kind.shelf if os.access(root / kind.shelf, os.R_OK) else root
+
+
+def _on_shelf(kind: Kind, shelf: Path, names: Collection[str] = ()) -> Iterator[Location]:
+    for repository in _names(shelf):
+        # PTS's shelves may hold stubs of the bundled profiles.
+        if repository != BUNDLED:
+            yield from _in_repository(kind, shelf / repository, names=names)
+
+
+def _in_repository(
+    kind: Kind, folder: Path, repository: str = "", names: Collection[str] = ()
+) -> Iterator[Location]:
+    repository = repository or folder.name
+    beginnings = tuple(name.casefold() for name in names) or ""
+    for stem in _names(folder):
+        if (
+            stem.casefold().startswith(beginnings)
+            and parse_id(f"{repository}/{stem}")
+            and os.access(folder / stem / kind.definition, os.R_OK)
+        ):
+            yield Location(kind, split_version(repository, stem), folder / stem)
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))  # noqa: PTH208 (a shelf has thousands of names)
+    except OSError:
+        return []

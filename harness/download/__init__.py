@@ -1,0 +1,1 @@
+"""Fetches files from mirrors and from Hugging Face."""

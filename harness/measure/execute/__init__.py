@@ -1,0 +1,1 @@
+"""Starts the processes of trials and reads what they report."""

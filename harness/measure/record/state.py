@@ -1,0 +1,145 @@
+"""Where a run stands: the journal's events, gathered by job and by group."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from pts_py.harness.measure.plan import Job, Plan
+from pts_py.harness.measure.probe import ProbeReading
+from pts_py.harness.measure.record import journal
+from pts_py.harness.measure.record.journal import Event, Installed, Trial
+from pts_py.harness.measure.stopping import Metrics
+from pts_py.reporting.results.extras import StopReason
+
+_FAILURES_RUNNING_TO_DROP = 3
+
+
+@dataclass
+class JobState:
+    job: Job
+    installed: Installed | None = None
+    skip: str = ""
+    abandoned: str = ""
+    trials: list[Trial] = field(default_factory=list)
+    good: list[Trial] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    samples: dict[tuple[str, ...], dict[int, float]] = field(default_factory=dict)
+    seconds: float = 0
+
+    @property
+    def attempts(self) -> int:
+        return len(self.good) + len(self.failures)
+
+    @property
+    def error(self) -> str:
+        """Why the job has no value, if that is for a failure."""
+        return self.abandoned or (self.failures[-1] if self.failures and not self.good else "")
+
+    @property
+    def active(self) -> bool:
+        """Whether another trial could give a sample."""
+        if self.skip or self.abandoned:
+            return False
+        recent = self.trials[-_FAILURES_RUNNING_TO_DROP:]
+        if len(recent) == _FAILURES_RUNNING_TO_DROP and all(trial.error for trial in recent):
+            return False
+        # Finding out again would cost a whole timeout, or fail for the same reason.
+        return bool(self.good) or not any(t.timed_out or t.side.bad_input for t in recent)
+
+    def add(self, trial: Trial) -> None:
+        self.trials.append(trial)
+        self.seconds += trial.seconds
+        if trial.error:
+            self.failures.append(trial.error)
+        elif not trial.ignored:
+            self.good.append(trial)
+            for metric in trial.metrics:
+                if metric.value is not None:
+                    self.samples.setdefault(metric.key, {})[trial.round] = metric.value
+
+    def abandon(self, reason: str) -> None:
+        self.abandoned, self.good, self.samples = self.abandoned or reason, [], {}
+
+
+@dataclass
+class Group:
+    """The jobs of one case that run back to back and stop together."""
+
+    index: int
+    jobs: list[JobState]
+    stop: StopReason | None = None
+
+    @property
+    def active(self) -> list[JobState]:
+        return [job for job in self.jobs if job.active]
+
+    @property
+    def trials(self) -> int:
+        return min((job.attempts for job in self.active), default=0)
+
+    @property
+    def seconds_per_round(self) -> float:
+        return sum(job.seconds / len(job.trials) for job in self.active if job.trials)
+
+    @property
+    def metrics(self) -> Metrics:
+        by_label = defaultdict(list)
+        for job in self.active:
+            for name, samples in job.samples.items():
+                by_label[name].append(samples)
+        return list(by_label.values())
+
+
+def fits(event: Event, plan: Plan) -> bool:
+    """Whether the job or group that the event speaks of is in the plan."""
+    if isinstance(event, journal.Stopped):
+        return any(job.group == event.group for job in plan.jobs)
+    return 0 <= getattr(event, "job", 0) < len(plan.jobs)
+
+
+class RunState:
+    def __init__(self, plan: Plan) -> None:
+        self.probes: list[ProbeReading] = []
+        self.trials: list[Trial] = []
+        self.jobs = [JobState(job) for job in plan.jobs]
+        members = defaultdict(list)
+        for state in self.jobs:
+            members[state.job.group].append(state)
+        self.groups = [Group(index, jobs) for index, jobs in sorted(members.items())]
+
+    @property
+    def rounds(self) -> int:
+        return self.trials[-1].round + 1 if self.trials else 0
+
+    @property
+    def failed(self) -> bool:
+        return any(job.failures or job.abandoned for job in self.jobs)
+
+    @property
+    def complete(self) -> bool:
+        """Whether resuming would have nothing to do."""
+        return all(g.stop for g in self.groups) and all(j.good or j.skip for j in self.jobs)
+
+    def add(self, event: Event) -> None:
+        match event:
+            case Trial():
+                self.jobs[event.job].add(event)
+                self.trials.append(event)
+            case Installed():
+                self.jobs[event.job].installed = event
+            case journal.Skipped():
+                self.jobs[event.job].skip = event.reason
+            case journal.JobFailed():
+                self.jobs[event.job].abandon(event.reason)
+            case journal.Stopped():
+                self.groups[event.group].stop = event.reason
+            case ProbeReading():
+                self.probes.append(event)
+            case journal.Resumed():
+                self._reopen()
+
+    def _reopen(self) -> None:
+        for group in self.groups:
+            for position, old in enumerate(group.jobs):
+                if not old.good and not old.skip:
+                    group.jobs[position] = self.jobs[old.job.index] = JobState(old.job)
+                    group.stop = None

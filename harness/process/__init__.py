@@ -1,0 +1,1 @@
+"""Starts and ends processes, and takes turns with other commands."""

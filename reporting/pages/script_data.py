@@ -1,0 +1,152 @@
+"""The figures and verdicts that the page's script selects from. `scripts/prepared.js` reads them.
+
+Whatever is given for entries is in the order of the comparison's table.
+"""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import NDArray
+
+from pts_py.reporting.analysis import filters, means, transforms
+from pts_py.reporting.analysis.columns import five_numbers
+from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.drift import probe_notes
+from pts_py.reporting.analysis.model import NOT_COMPARED, Row
+from pts_py.reporting.analysis.sentences import answer, method_notes
+from pts_py.reporting.analysis.systems import processor_count
+from pts_py.reporting.analysis.table import Table
+from pts_py.reporting.pages import families
+from pts_py.reporting.pages.contents import Suite
+from pts_py.reporting.pages.graphs import DIRECTIONS, LEAST_BRACKET, RELATIVE_UNIT, verdict_parts
+from pts_py.reporting.pages.series import series_summary
+from pts_py.reporting.results.model import tagless_json
+
+# Verdicts against every run grow with the square of the runs. Above this many, only those
+# against the page's own baseline are given.
+MOST_VERDICTS = 30_000
+MOST_ENTRIES_WITH_SAMPLES = 10_000
+
+
+class Answer(msgspec.Struct):
+    """What the page says against one baseline."""
+
+    answer: list[str]
+    remarks: list[str]
+    # A verdict's style and words, by run and by entry.
+    overall: list[tuple[str, str]]
+    entries: list[tuple[str, str]] | None = None
+
+
+def answer_of(comparison: Comparison) -> Answer:
+    overall = [verdict_parts(comparison.overall.get(run, NOT_COMPARED)) for run in comparison.runs]
+    return Answer(answer(comparison), method_notes(comparison) + probe_notes(comparison), overall)
+
+
+def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[Suite]) -> Markup:
+    rows = comparison.rows
+    baseline = comparison.table.run_numbers.get(comparison.baseline, 0)
+    data = {
+        "runs": _runs(comparison),
+        "baseline": baseline,
+        "baselines": {baseline: own} | _other_baselines(comparison),
+        "results": [_result(row, position, suites) for position, row in enumerate(rows)],
+        "suites": [(suite.name, suite.title) for suite in suites],
+        "families": families.families(rows),
+        "sweeps": families.sweeps(rows),
+        "directions": DIRECTIONS,
+        "relativeUnit": RELATIVE_UNIT,
+        "leastBracket": LEAST_BRACKET,
+        "normalizedUnit": transforms.RELATIVE_UNIT,
+        "littleChange": filters.LITTLE_CHANGE,
+        "fewestForHarmonicMean": means.FEWEST_FOR_HARMONIC_MEAN,
+        **_entries(comparison),
+    }
+    # Without `<`, no text in the data can end the element that holds it.
+    return Markup(tagless_json(data))
+
+
+def _runs(comparison: Comparison) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": name,
+            "cores": processor_count(run, "core"),
+            "threads": processor_count(run, "thread"),
+            "isRepeat": name in comparison.table.repeats,
+        }
+        for name, run in comparison.systems.items()
+    ]
+
+
+def _result(row: Row, position: int, suites: Sequence[Suite]) -> dict[str, Any]:
+    flags = {
+        "isBar": row.kind == "bar",
+        "counted": row.counted,
+        "isRate": means.is_rate(row),
+        "isNoisy": filters.is_noisy(row),
+    }
+    return {
+        "title": row.result.title,
+        "description": row.result.description,
+        "unit": row.result.unit,
+        "direction": row.direction,
+        "size": len(row.cells),
+        "suites": [suite.name for suite in suites if position in suite.positions],
+        **{flag: True for flag, holds in flags.items() if holds},
+    }
+
+
+def _entries(comparison: Comparison) -> dict[str, Any]:
+    table = comparison.table
+    values = table.value.copy()
+    for row, start in zip(comparison.rows, table.starts, strict=False):
+        if row.kind == "series":
+            summaries = map(series_summary, row.cells.values())
+            values[start : start + len(row.cells)] = [s.mean if s else np.nan for s in summaries]
+    has_samples = len(table.entries) <= MOST_ENTRIES_WITH_SAMPLES
+    return {
+        "owners": _packed(table.run, "<i4"),
+        "values": _packed(values, "<f8"),
+        "errors": _packed(table.se, "<f4"),
+        "boxes": _packed(five_numbers(table.samples, table.count), "<f4"),
+        "failed": [
+            item for item in np.flatnonzero(table.failed).tolist() if table.entries[item].failed
+        ],
+        "samples": [entry.samples for entry in table.entries] if has_samples else [],
+        "trimmed": _trimmed(table),
+        "watts": {
+            item: entry.extras.watts
+            for item, entry in enumerate(table.entries)
+            if '"watts"' in entry.json_text
+        },
+    }
+
+
+def _trimmed(table: Table) -> dict[str, str]:
+    """The entries that have outliers, with their figures once those are removed."""
+    found = transforms.trimmed(table)
+    figures = np.column_stack((found.value, found.se, found.kept, found.removed))
+    return {"entries": _packed(found.items, "<i4"), "figures": _packed(figures, "<f4")}
+
+
+def _other_baselines(comparison: Comparison) -> dict[int, Answer]:
+    if len(comparison.table.entries) * len(comparison.runs) > MOST_VERDICTS:
+        return {}
+    answers = {}
+    for number, run in enumerate(comparison.runs):
+        if run != comparison.baseline:
+            other = comparison.against(run)
+            answers[number] = answer_of(other)
+            answers[number].entries = [
+                verdict_parts(cell.versus) for row in other.rows for cell in row.cells.values()
+            ]
+    return answers
+
+
+def _packed(numbers: NDArray[Any], layout: str) -> str:
+    with np.errstate(over="ignore"):
+        return b64encode(numbers.astype(layout).tobytes()).decode()

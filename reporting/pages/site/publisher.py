@@ -1,0 +1,140 @@
+"""Writes the site: an index, and a page for each result, each test and each system's history."""
+
+import hashlib
+import shlex
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pts_py.reporting.analysis import numbers
+from pts_py.reporting.analysis.sentences import verdict_text
+from pts_py.reporting.catalog_info import About
+from pts_py.reporting.pages.environment import environment
+from pts_py.reporting.pages.page import page_files
+from pts_py.reporting.pages.site.anonymous import Anonymiser
+from pts_py.reporting.pages.site.folder import SiteFolder, site_folder
+from pts_py.reporting.pages.site.history import histories
+from pts_py.reporting.pages.site.profiles import profile_folder, profile_pages
+from pts_py.reporting.pages.site.rankings import least_median_greatest
+from pts_py.reporting.pages.site.uploads import Addresses, Upload, day, measurements
+from pts_py.reporting.pages.systems import duration_text
+from pts_py.reporting.results.model import ResultFile
+from pts_py.reporting.results.names import folder_name
+from pts_py.reporting.results.reader import read_result_file
+from pts_py.reporting.results.sources import Source
+from pts_py.reporting.results.store import COMPOSITE, PAGE
+from pts_py.reporting.results.writer import result_xml
+from pts_py.reporting.wording import counted
+
+MOST_TEST_LINKS = 6
+
+
+class Published(NamedTuple):
+    front_page: Path
+    written: int
+    # Results of earlier commands that stay in the site, and that have left it.
+    kept: int
+    removed: int
+
+
+def publish(
+    sources: Iterable[Source],
+    output: Path,
+    about_files: Callable[..., About],
+    *,
+    title: str,
+    logs: bool = False,
+    prune: bool = False,
+) -> Published:
+    """Add the results to the site in `output`. `about_files(*files)` describes their profiles."""
+    given = _public_sources(sources)
+    with site_folder(output) as folder:
+        earlier = _earlier_uploads(folder)
+        addresses = Addresses(earlier, taken=(upload.slug for upload in earlier))
+        fresh = [Upload(addresses.claim(name, file), name, file) for file, name, _ in given]
+        replaced = {upload.slug for upload in fresh}
+        others = [upload for upload in earlier if upload.slug not in replaced]
+        kept = [] if prune else others
+        uploads = sorted([*fresh, *kept], key=lambda upload: upload.slug)
+        about = about_files(*(upload.file for upload in uploads))
+        for upload, (_, _, source) in zip(fresh, given, strict=True):
+            folder.write(f"{upload.folder}/{COMPOSITE}", result_xml(upload.file))
+            _write_page(folder, upload, about, source if logs else None)
+        for upload in kept:
+            if not (folder.root / upload.folder / PAGE).exists():
+                _write_page(folder, upload, about)
+        folder.keep({upload.folder for upload in kept})
+        _write_overviews(folder, uploads, about, title)
+        folder.commit({upload.slug: upload.name for upload in uploads})
+    return Published(output / PAGE, len(fresh), len(kept), len(others) - len(kept))
+
+
+def _public_sources(sources: Iterable[Source]) -> list[tuple[ResultFile, str, Source]]:
+    """Each with its public copy and name. A result that is given twice is published once."""
+    anonymiser = Anonymiser()
+    distinct: dict[tuple[str, bytes], tuple[ResultFile, str, Source]] = {}
+    for source in sources:
+        file, name = anonymiser.public_copy(source.file, source.name)
+        digest = hashlib.sha256(result_xml(file)).digest()
+        distinct.setdefault((name, digest), (file, name, source))
+    return list(distinct.values())
+
+
+def _earlier_uploads(folder: SiteFolder) -> list[Upload]:
+    """Read back from the site's own XML. A result whose XML was deleted has been withdrawn."""
+    uploads = []
+    for slug, name in folder.previous.results.items():
+        path = folder.root / "results" / slug / COMPOSITE
+        if slug == folder_name(slug) and path.is_file():
+            uploads.append(Upload(slug, name, read_result_file(path)))
+    return uploads
+
+
+def _write_page(
+    folder: SiteFolder, upload: Upload, about: About, logged: Source | None = None
+) -> None:
+    tests = sorted(upload.tests.items()) if len(upload.tests) <= MOST_TEST_LINKS else []
+    links = [
+        ("All results", f"../../{PAGE}"),
+        *((f"{title} rankings", f"../../{profile_folder(test)}/{PAGE}") for test, title in tests),
+    ]
+    file, logs = upload.file, None
+    if logged:
+        # The page shows no user, but needs the names to take them out of the logs.
+        runs = zip(file.runs, logged.file.runs, strict=True)
+        file = replace(file, runs=tuple(replace(run, user=own.user) for run, own in runs))
+        logs = logged.folder
+    files = page_files(file, about, logs=logs, reference=COMPOSITE, published=True, links=links)
+    for path, content in files.items():
+        folder.write(f"{upload.folder}/{path}", content)
+
+
+def _write_overviews(folder: SiteFolder, uploads: list[Upload], about: About, title: str) -> None:
+    def write(path: str, template: str, **values: object) -> None:
+        page = environment().get_template(f"site/{template}.html")
+        text = page.render(_TEMPLATE_FUNCTIONS, site_title=title, **values)
+        folder.write(path, text.encode(errors="replace"))
+
+    newest_first = sorted(uploads, key=lambda upload: upload.date, reverse=True)
+    measured = measurements(uploads)
+    tests, systems = profile_pages(newest_first, measured, about), histories(measured)
+    for test in tests:
+        write(f"{test.folder}/{PAGE}", "test", page=test)
+    for system in systems:
+        write(f"{system.folder}/{PAGE}", "history", history=system)
+    write(PAGE, "index", uploads=newest_first, tests=tests, systems=systems)
+
+
+_TEMPLATE_FUNCTIONS = {
+    "counted": counted,
+    "number": numbers.number,
+    "percent": numbers.percent,
+    "value_text": numbers.value_text,
+    "verdict_text": verdict_text,
+    "duration_text": duration_text,
+    "least_median_greatest": least_median_greatest,
+    "day": day,
+    "quote": shlex.quote,
+}
