@@ -92,11 +92,15 @@ def warm_up(step: Step, seconds: float, clock: Clock = time.perf_counter) -> War
 def repeat(
     step: Step, seconds: float, at_least: int, clock: Clock = time.perf_counter
 ) -> Sequence[float]:
-    """The milliseconds of back-to-back calls. They add up to the loop's wall time."""
+    """The milliseconds of back-to-back calls. A step's `reset` runs before each, untimed."""
+    reset = getattr(step, "reset", None)
     times = array("d")
     before = clock()
     deadline = before + seconds
     while before < deadline or len(times) < at_least:
+        if reset:
+            reset()
+            before = clock()
         step()
         after = clock()
         times.append((after - before) * 1000)

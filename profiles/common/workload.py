@@ -45,6 +45,7 @@ class Report:
     def __init__(self) -> None:
         self.lines: list[str] = []
         self.version = ""
+        self.facts: dict[str, str | int] = {}
         self.settings: dict[str, str] = {}
         self.details: dict[str, float] = {}
         self.iterations_ms: list[float] = []

@@ -7,6 +7,9 @@ from msgspec import Struct
 FORMAT = 1
 
 StopReason = Literal["stable", "fixed", "trial-limit", "time-limit", "interrupted"]
+# Only primary metrics decide stopping, enter means and are counted in answers. A secondary one
+# has a verdict of its own, and one for information has none.
+Role = Literal["primary", "secondary", "info"]
 
 
 class Record(Struct, kw_only=True, omit_defaults=True, frozen=True):
@@ -28,7 +31,55 @@ class PairedOption(Record, frozen=True):
     baseline: str
 
 
+class OptionChoice(Record, frozen=True):
+    """One option's setting in the case that an entry measured."""
+
+    id: str
+    label: str
+    name: str
+    # False for a seldom-used option at its default, which the description leaves out.
+    listed: bool = True
+    # The variants differ in this option, so the description leaves it out.
+    varied: bool = False
+
+
+class WorkloadFacts(Record, frozen=True):
+    """What a workload read back from its runtime, for reports to rely on."""
+
+    runtime: str = ""
+    device: str = ""
+    # The type that really computed, such as "f32" or "int8".
+    precision: str = ""
+    input_shape: str = ""
+    batch: int | None = None
+
+
+class Distribution(Record, frozen=True):
+    """The milliseconds of single events, such as calls, over all of an entry's trials."""
+
+    count: int
+    # A percentile is given only when ten events lie beyond it.
+    p50: float | None = None
+    p90: float | None = None
+    p99: float | None = None
+    # The p99 with each trial left out in turn, from which its interval comes.
+    p99_jackknife: list[float] = []
+    # Evenly spaced from the least to the greatest, to draw the distribution by.
+    quantiles: list[float] = []
+
+
 class EntryExtras(Record, frozen=True):
+    # The metric's name in its profile, and its role.
+    metric: str = ""
+    role: Role | None = None
+    # Every option of the case.
+    choices: list[OptionChoice] = []
+    facts: WorkloadFacts = WorkloadFacts()
+    items_per_second: float | None = None
+    # By name, such as "latency".
+    distributions: dict[str, Distribution] = {}
+    # Whether the trials took turns with their siblings in slices, or ran whole.
+    sliced: bool = False
     stop: StopReason | None = None
     # The round of each sample. Runs that share a `pairing` are matched on it.
     rounds: list[int] = []

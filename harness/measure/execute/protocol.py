@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from pts_py.harness.errors import Failure
+from pts_py.reporting.results.extras import WorkloadFacts
 
 
 class SideFile(Struct, frozen=True, omit_defaults=True):
@@ -16,6 +17,7 @@ class SideFile(Struct, frozen=True, omit_defaults=True):
     # The error lies in the user's options or files, so another try would fail alike.
     bad_input: bool = False
     version: str = ""
+    facts: WorkloadFacts = WorkloadFacts()
     settings: dict[str, str] = {}
     details: dict[str, float] = {}
     # A fair sample of the timed iterations, pooled over the trials for percentiles.

@@ -14,7 +14,13 @@ from pts_py.harness.measure.pts_log.metrics import Metric, expected_metrics, val
 from pts_py.harness.measure.record.journal import Trial
 from pts_py.harness.measure.record.state import JobState
 from pts_py.harness.system.conditions import disturbances
-from pts_py.reporting.results.extras import EntryExtras, OutputAgreement, PairedOption, StopReason
+from pts_py.reporting.results.extras import (
+    EntryExtras,
+    OptionChoice,
+    OutputAgreement,
+    PairedOption,
+    StopReason,
+)
 from pts_py.reporting.results.model import Entry, Result, json_text
 
 _PERCENTILES = (50, 90, 99)
@@ -39,7 +45,12 @@ def job_results(
     for key, label in labels.items():
         pairs = [(trial, m) for trial in state.good for m in trial.metrics if m.key == key]
         trials, metrics = [trial for trial, _ in pairs], [metric for _, metric in pairs]
-        extras = replace(_extras(state, trials), stop=stop, agreement=agreement)
+        extras = replace(
+            _extras(state, trials),
+            role="secondary" if results and label.secondary else "primary",
+            stop=stop,
+            agreement=agreement,
+        )
         entry = Entry(
             run,
             value_text(metrics, state.job.case.profile.quantifier),
@@ -91,6 +102,7 @@ def _failed_results(state: JobState, run: str) -> list[Result]:
     extras = EntryExtras(
         failures=state.failures,
         options=_options(state.job),
+        choices=_choices(state.job),
         paired_option=_paired_option(state.job),
     )
     text = json_text({**_shared_data(state), "error": state.error}, extras)
@@ -139,6 +151,13 @@ def _options(job: Job) -> dict[str, str]:
     }
 
 
+def _choices(job: Job) -> list[OptionChoice]:
+    return [
+        OptionChoice(c.option, c.label, c.name, c.listed, c.option in job.varied)
+        for c in job.case.choices
+    ]
+
+
 def _paired_option(job: Job) -> PairedOption | None:
     for choice in job.case.choices:
         if choice.paired_baseline and choice.option not in job.varied:
@@ -157,7 +176,9 @@ def _extras(state: JobState, trials: list[Trial]) -> EntryExtras:
         failures=state.failures,
         version=sides[0].version,
         options=_options(state.job),
+        choices=_choices(state.job),
         paired_option=_paired_option(state.job),
+        facts=sides[0].facts,
         settings=sides[0].settings,
         details={name: float(f"{figure:.6g}") for name, figure in details.items()},
         peak_memory_mb=round(max(trial.peak_memory_mb for trial in trials), 1),
