@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TYPESCRIPT := typescript@5.9.3
 
-.PHONY: benchmark test lint accuracy speed
+.PHONY: benchmark test lint lint-scripts accuracy speed
 
 benchmark: .venv/.installed
 	$(BIN)/pts-py benchmark onnx
@@ -10,11 +11,21 @@ test: lint
 	$(BIN)/python -m compileall -q harness reporting profiles
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-lint: .venv/.installed-dev
+lint: .venv/.installed-dev lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The page's scripts share one scope, so they are checked together.
+lint-scripts:
+ifeq ($(CI)$(shell command -v npm),)
+	@echo "npm is not installed, so the page's scripts are not checked."
+else
+	npm exec --yes --prefer-offline --package $(TYPESCRIPT) -- tsc --allowJs --checkJs --noEmit \
+	  --target es2024 --noUnusedLocals --noUnusedParameters --noImplicitReturns \
+	  --noFallthroughCasesInSwitch --allowUnreachableCode false reporting/pages/scripts/*.js
+endif
 
 # About 45 minutes; docs/how-we-measure.md explains the figures.
 accuracy: .venv/.installed-dev

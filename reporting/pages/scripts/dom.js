@@ -1,5 +1,6 @@
 // Finding and making elements. Text only ever enters the page as text, never as markup.
 
+/** @returns {any} The ID decides the element's type. */
 const byId = (id) => document.getElementById(id);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 

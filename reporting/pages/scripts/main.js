@@ -51,11 +51,11 @@ const ACTIONS = {
 function start() {
   watchResults();
   // A published page knows its own address only once it is opened.
-  for (const address of all("[data-address]")) address.textContent = new URL(address.dataset.address, location).href;
+  for (const address of all("[data-address]")) address.textContent = new URL(address.dataset.address, location.href).href;
   if (matchMedia("(max-width: 64rem)").matches) byId("controls").open = false;
 
   document.addEventListener("input", update);
-  document.addEventListener("click", ({ target }) => ACTIONS[target.dataset.action]?.(target));
+  document.addEventListener("click", ({ target }) => target instanceof HTMLElement && ACTIONS[target.dataset.action]?.(target));
   form.addEventListener("submit", (event) => event.preventDefault());
   addEventListener("beforeprint", () => drawPending(Infinity));
   addEventListener("popstate", () => {

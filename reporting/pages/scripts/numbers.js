@@ -2,6 +2,7 @@
 
 const MOST_STEPS = 5;
 const ROUND_STEPS = [1, 2, 2.5, 5, 10];
+/** @type {[number, string][]} */
 const SUFFIXES = [[1e12, "T"], [1e9, "G"], [1e6, "M"], [1e3, "K"]];
 const SLACK = 1e-9;
 

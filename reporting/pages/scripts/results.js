@@ -18,7 +18,7 @@ function continueDrawing(delay = 0) {
 function drawPending(milliseconds = SLICE_MILLISECONDS) {
   const end = performance.now() + milliseconds;
   while (pending.length && performance.now() < end) pending.pop()();
-  document.querySelector("main").ariaBusy = pending.length > 0;
+  document.querySelector("main").ariaBusy = String(pending.length > 0);
   if (pending.length) continueDrawing();
 }
 
@@ -52,7 +52,7 @@ function showResults(view, settings) {
   near.forEach((result) => redraw(result)());
   const additions = combined.map(({ first, draw }) => () => first.figure.before(draw()));
   pending = [...additions, ...far.map(redraw)].reverse();
-  document.querySelector("main").ariaBusy = pending.length > 0;
+  document.querySelector("main").ariaBusy = String(pending.length > 0);
   // The pause lets the browser paint what is on the screen first.
   continueDrawing(PAUSE_MILLISECONDS);
 }

@@ -91,6 +91,7 @@ function perDollarGraphs(view) {
   return [newBarGraph(caption, scale, [{ bars: meanBars(table.runs, geometricMeans(table.rows)) }], view)];
 }
 
+/** @type {Record<string, [draw: Function, otherwise?: string]>} */
 const STATISTICS = {
   "suite-means": [perSuiteGraphs, "No result in the means belongs to a suite."],
   "harmonic-means": [
