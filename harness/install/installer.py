@@ -17,6 +17,7 @@ from pts_py.harness.install.interpreters import (
     for_workloads,
     isolated,
     launcher_folder,
+    shared_code_folder,
 )
 from pts_py.harness.install.model import Installation, PythonSetup, Unsupported
 from pts_py.harness.install.records import Record, read_record
@@ -75,6 +76,7 @@ class Installer:
             packages=python.record.packages if python else {},
             entry_data=record.entry_data,
             log=python.log if python and not profile.script("install") else folder / builder.LOG,
+            shared_code=shared_code_folder() if python else None,
         )
 
     def _once(self, key: Hashable, step: Callable[[], Outcome]) -> Outcome:

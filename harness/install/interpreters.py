@@ -73,7 +73,7 @@ def isolated(environment: dict[str, str]) -> dict[str, str]:
 
 def for_workloads(environment: dict[str, str]) -> dict[str, str]:
     """With the workloads' shared code on the module path, and their cache."""
-    path = [str(_shared_code_folder()), environment.get("PYTHONPATH", "")]
+    path = [str(shared_code_folder()), environment.get("PYTHONPATH", "")]
     return environment | {
         "PYTHONPATH": os.pathsep.join(filter(None, path)),
         "PTS_PY_CACHE": environment.get("PTS_PY_CACHE") or str(workload_cache()),
@@ -93,7 +93,7 @@ def launcher_folder(python: Path) -> Path:
     return folder
 
 
-def _shared_code_folder() -> Path:
+def shared_code_folder() -> Path:
     """A folder that holds `pts_py.profiles` and none of the harness's other packages."""
     profiles = Path(str(files("pts_py.profiles"))).resolve()
     folder = data_home() / "links" / fingerprint_of(str(profiles))

@@ -1,5 +1,7 @@
 """What is asked of an install, and what it gives."""
 
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,6 +28,16 @@ class Installation(NamedTuple):
     # PTS's `install-footnote` and `compiler-options`.
     entry_data: dict[str, Any]
     log: Path
+    # The folder that makes `pts_py.profiles` importable, if the profile has a Python environment.
+    shared_code: Path | None = None
+
+    def environment_with(self, variables: Mapping[str, str]) -> dict[str, str]:
+        """The environment with a variant's variables, which never hide the shared code."""
+        merged = {**self.environment, **variables}
+        if self.shared_code and "PYTHONPATH" in variables:
+            path = [str(self.shared_code), variables["PYTHONPATH"]]
+            merged["PYTHONPATH"] = os.pathsep.join(filter(None, path))
+        return merged
 
 
 class Unsupported(Failure):
