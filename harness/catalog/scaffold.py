@@ -6,11 +6,13 @@ import shlex
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from pts_py.harness.catalog.model import Profile
 from pts_py.harness.catalog.names import existing_path
 from pts_py.harness.catalog.results_definition import MAXIMUM, MINIMUM, RESULT
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.results.names import distinct_name
 
 _DEFINITION = """\
 <?xml version="1.0"?>
@@ -55,8 +57,13 @@ _RESULTS = """\
 
 _PARSER = """\
   <ResultsParser>
-    <OutputTemplate>{template}</OutputTemplate>
+    <OutputTemplate>{template}</OutputTemplate>{labels}
   </ResultsParser>"""
+
+_LABELS = """
+    <ResultScale>{unit}</ResultScale>
+    <ResultProportion>{proportion}</ResultProportion>
+    <AppendToArgumentsDescription>{name}</AppendToArgumentsDescription>"""
 
 _TIMER = """\
   <SystemMonitor>
@@ -73,7 +80,15 @@ cat > {name} <<'{end}'
 (
 export HOME="$DEBUG_REAL_HOME"
 cd {folder} || exit
+# A stage that fails ends the trial. Status 141 in a pipeline means that the next stage read enough.
+check() {{
+    for code; do [[ $code = {sound} ]] || exit "$code"; done
+}}
+set -o pipefail -o errtrace
+trap 'check "${{PIPESTATUS[@]}}"' ERR
 {command}
+set -- $? "${{PIPESTATUS[@]}}"
+[[ $1 = 0 ]] || check "$@"
 ) > "$LOG_FILE" 2>&1
 echo $? > ~/test-exit-status
 {end}
@@ -89,7 +104,9 @@ from pts_py.profiles.common.workload import {names}
 {body}
 
 
-run_workload(main)
+# A process pool imports this file again in each worker.
+if __name__ == "__main__":
+    run_workload(main)
 '''
 
 _REPORT = """\
@@ -128,6 +145,14 @@ def main(report: Report) -> None:
 Files = dict[str, str]
 
 
+class Template(NamedTuple):
+    """A line of a command's output that holds one metric."""
+
+    line: str
+    unit: str
+    proportion: str
+
+
 def write_profile(files: Files, folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} exists already. Choose another name, or give --output.")
@@ -153,25 +178,27 @@ def checked_name(name: str) -> str:
     return name
 
 
-def command_profile(name: str, command: str, template: str, unit: str, proportion: str) -> Files:
-    """A plain PTS profile. Its result is the number that the template finds, or else the time."""
+def command_profile(name: str, command: str, templates: Sequence[Template]) -> Files:
+    """A plain PTS profile. Its results are the numbers that the templates find, or the time."""
     if not command.strip():
         raise InputError("--command is empty.")
-    if not template and (unit or proportion):
-        raise InputError("The result is the command's time, unless --template finds a number.")
-    if template and (RESULT not in template or not unit or not proportion):
+    if any(RESULT not in template.line or not template.unit for template in templates):
         raise InputError(
-            f"--template takes a line of the output with {RESULT} for the number, "
-            "and needs --unit and --better."
+            f"--template takes a line of the output with {RESULT} for the number, and needs a unit."
         )
     end = "END_OF_PROGRAM"
     while end in command:
         end += "_"
     script = _INSTALL.format(
-        name=name, end=end, folder=shlex.quote(str(Path.cwd())), command=_text(command)
+        name=name,
+        end=end,
+        folder=shlex.quote(str(Path.cwd())),
+        command=_text(command),
+        sound="0 || $code = 141" if "|" in command else "0",
     )
-    block = _PARSER.format(template=escape(_text(template), quote=False)) if template else _TIMER
-    files = _definitions(name, name, "Runs a command.", unit or "Seconds", proportion, block)
+    _, unit, proportion = templates[0] if templates else ("", "Seconds", "LIB")
+    block = _parsers(templates) or _TIMER
+    files = _definitions(name, name, "Runs a command.", unit, proportion, block)
     return {**files, "install.sh": script}
 
 
@@ -190,7 +217,7 @@ def function_profile(name: str, folder: Path, function: str, requirements: Seque
         workload = _WORKLOAD.format(imports="", names="Report, run_workload", body=_EXAMPLE)
     executable = f"{re.sub('[.-]', '_', name)}_workload.py"
     template = f"Milliseconds: {RESULT} min: {MINIMUM} max: {MAXIMUM}"
-    block = _PARSER.format(template=template)
+    block = _PARSER.format(template=template, labels="")
     files = _definitions(name, executable, "Times a Python function.", "ms", "LIB", block)
     pins = ["# What the workload imports, pinned as NAME==VERSION.", *map(_text, requirements)]
     return {**files, executable: workload, "requirements.txt": "\n".join(pins) + "\n"}
@@ -203,8 +230,8 @@ def _definitions(
         name=name,
         executable=executable,
         description=description,
-        unit=escape(_text(unit), quote=False),
-        proportion=proportion or "LIB",
+        unit=_xml(unit),
+        proportion=proportion,
     )
     return {
         "test-definition.xml": definition,
@@ -219,11 +246,42 @@ def _located(function: str) -> tuple[Path, str, str]:
     if module.endswith(".py"):
         if (file := existing_path(module)) is None:
             raise InputError(f"There is no file {module}.")
-        folder, module = file.resolve().parent, file.resolve().stem
+        folder, module = _import_path(file.resolve())
     is_name = all(part.isidentifier() for part in attribute.split("."))
     if not is_name or not re.fullmatch(r"[\w -]+(\.[\w -]+)*", module):
         raise InputError(f"--function takes FILE.py:NAME or MODULE:NAME, not {function!r}.")
     return folder, module, attribute
+
+
+def _import_path(file: Path) -> tuple[Path, str]:
+    """The folder to import a file from, and its module's name, which includes its packages."""
+    dots = re.findall(rb"^\s*from\s+(\.+)", file.read_bytes(), re.MULTILINE)
+    # A package needs no __init__.py, so a relative import also shows that there is one.
+    depth = max(map(len, dots), default=0)
+    folder, parts = file.parent, [file.stem]
+    while folder.name and (len(parts) <= depth or (folder / "__init__.py").is_file()):
+        folder, parts = folder.parent, [folder.name, *parts]
+    return folder, ".".join(parts).removesuffix(".__init__")
+
+
+def _parsers(templates: Sequence[Template]) -> str:
+    """A block for each template. Several are told apart by the words around their numbers."""
+    blocks, names = [], list[str]()
+    for line, unit, proportion in templates:
+        words = (part.strip(" \t:=") for part in line.split(RESULT))
+        names.append(distinct_name(next(filter(None, words), unit), names))
+        labels = _LABELS.format(unit=_xml(unit), proportion=proportion, name=_xml(names[-1]))
+        labels = labels if templates[1:] else ""
+        before, _, after = (part.strip() for part in line.partition(RESULT))
+        # Only the text before the number finds a line, unless there is a hint.
+        if not before and (hint := after.partition("#_")[0].strip()):
+            labels += f"\n    <LineHint>{_xml(hint)}</LineHint>"
+        blocks.append(_PARSER.format(template=_xml(line), labels=labels))
+    return "\n".join(blocks)
+
+
+def _xml(text: str) -> str:
+    return escape(_text(text), quote=False)
 
 
 def _text(text: str) -> str:

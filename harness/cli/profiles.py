@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 
 from pts_py.harness.catalog import locations, scaffold
@@ -23,10 +24,11 @@ def new_profile(parser: ArgumentParser, argv: list[str]) -> int:
     subject.add_argument(
         "--function", default="", metavar="FILE.py:NAME", help="a function of no arguments"
     )
-    add("--template", default="", help="the command's result line, as 'Score: #_RESULT_#'")
-    add("--unit", default="", help="the unit of the template's number")
-    add("--better", choices=_PROPORTIONS, help="the direction of the template's number")
-    add("--requirement", action="append", default=[], metavar="PIN", help="what a function needs")
+    each = partial(add, action="append", default=[])
+    each("--template", help="a result line of the command, as 'Score: #_RESULT_#'; repeatable")
+    each("--unit", help="the unit of a template's number")
+    each("--better", choices=_PROPORTIONS, help="the direction of a template's number")
+    each("--requirement", metavar="PIN", help="what a function needs")
     add("--output", type=Path, metavar="DIR", help="the profile's folder (default: ./NAME)")
     args = parser.parse_args(argv)
 
@@ -35,10 +37,14 @@ def new_profile(parser: ArgumentParser, argv: list[str]) -> int:
     if args.shell_command is not None:
         if args.requirement:
             raise InputError("--requirement is for a function. A command runs as it does here.")
-        proportion = _PROPORTIONS.get(args.better, "")
-        files = scaffold.command_profile(
-            name, args.shell_command, args.template, args.unit, proportion
-        )
+        if not len(args.template) == len(args.unit) == len(args.better):
+            raise InputError(
+                "Each --template needs its own --unit and --better. "
+                "With none of them, the result is the command's time."
+            )
+        proportions = [_PROPORTIONS[better] for better in args.better]
+        templates = list(map(scaffold.Template, args.template, args.unit, proportions))
+        files = scaffold.command_profile(name, args.shell_command, templates)
     elif args.template or args.unit or args.better:
         raise InputError("--template, --unit and --better go with --command.")
     else:

@@ -46,6 +46,59 @@ def test_a_failing_command_or_a_lazy_function_gives_no_result(pts, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("command", "status"),
+    [
+        ("sh -c 'exit 3' | tee out.txt", 1),
+        ("no-such-program | cat", 1),
+        ("false; true", 1),
+        ("false && true", 1),
+        ("(false | cat); true", 1),
+        ("work() { false | cat; true; }; work", 1),
+        ("yes | false", 1),
+        ("sh -c 'kill -PIPE $$'", 1),
+        ("yes | head -1", 0),
+        ("yes | head -1 && true", 0),
+        ("first=$(yes | head -1); true", 0),
+        ("false || true; if false; then true; fi", 0),
+    ],
+)
+def test_any_failed_stage_fails_the_trial_but_a_closed_pipe_does_not(pts, command, status):
+    pts("new-profile", "staged", "--command", command)
+    pts("debug-run", "./staged", status=status)
+
+
+def test_each_template_gives_a_metric(pts):
+    first = ("--template", "First: #_RESULT_# ms", "--unit", "ms", "--better", "lower")
+    last = ("--template", "Last: #_RESULT_# ms", "--unit", "ms", "--better", "lower")
+    rate = ("--template", "#_RESULT_# tok/s", "--unit", "Tokens/s", "--better", "higher")
+    command = "echo First: 3 ms; echo Last: 9 ms; echo 20 tok/s"
+    pts("new-profile", "gen", "--command", command, *first, *last, *rate)
+    pts("benchmark", "./gen", "--trials", 1, "--name", "gen")
+    results = open_result("gen").file.results
+    assert [(r.description, r.scale, r.proportion, *r.values) for r in results] == [
+        ("First", "ms", "LIB", 3),
+        ("Last", "ms", "LIB", 9),
+        ("tok/s", "Tokens/s", "HIB", 20),
+    ]
+
+
+@pytest.mark.parametrize("marker", ["__init__.py", "notes.txt"])
+def test_a_function_inside_a_package_may_start_a_process_pool(pts, tmp_path, marker):
+    package = tmp_path / "src/tool/inner"
+    package.mkdir(parents=True)
+    (package / marker).touch()
+    (package.parent / marker).touch()
+    (package.parent / "sizes.py").write_text("SIZES = [1, 2]\n")
+    (package / "work.py").write_text(
+        "import multiprocessing\nfrom ..sizes import SIZES\n"
+        "pool = multiprocessing.get_context('spawn').Pool(1)\n"
+        "def both():\n    pool.map(abs, SIZES)\n"
+    )
+    pts("new-profile", "pooled", "--function", "src/tool/inner/work.py:both")
+    pts("benchmark", "./pooled", "--trials", 1, "--trial-seconds", 0.02, "--timeout", 30)
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["../up"], "letters, digits"),
