@@ -18,6 +18,7 @@ from pts_py.harness.catalog.machine import machine_variables
 from pts_py.harness.catalog.model import Case, Choice, Option, OptionPairs, Profile
 from pts_py.harness.catalog.support import profile_skip
 from pts_py.reporting.errors import InputError, unknown_name
+from pts_py.reporting.results.names import without_patch_version
 
 MOST_CASES = 10_000
 VARIABLE = re.compile(r"\$([A-Z_]+)")
@@ -84,7 +85,7 @@ def distinct(cases: Iterable[Case]) -> list[Case]:
     """The cases without those that would share a graph with an earlier one."""
     first: dict[tuple[str, str, str], Case] = {}
     for case in cases:
-        test = case.profile.id.rpartition(".")[0] or case.profile.id
+        test = without_patch_version(case.profile.id)
         first.setdefault((test, case.arguments, case.description), case)
     return list(first.values())
 

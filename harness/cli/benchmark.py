@@ -2,7 +2,9 @@
 
 import os
 import secrets
+import time
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from pts_py.harness.catalog.selection import Selection, select
 from pts_py.harness.cli import run_arguments, status
@@ -18,6 +20,7 @@ from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.results import store
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.privacy import scrub
+from pts_py.reporting.results.reader import read_result_file
 
 
 def benchmark(parser: ArgumentParser, argv: list[str]) -> int:
@@ -72,26 +75,48 @@ def _measure(parser: ArgumentParser, argv: list[str], installer: Installer) -> i
     variants = parse_variants(args.variant, common_variant(args))
     selection = selected(args)
     naming = naming_from(args, selection)
-    plan = make_plan(selection.cases, variants, settings, naming)
-    catch_interrupts()
-    outcome = begin(plan, installer, selection.repeated)
+    try:
+        plan = make_plan(selection.cases, variants, settings, naming)
+        catch_interrupts()
+        outcome = begin(plan, installer, selection.repeated)
+    finally:
+        store.release_name(naming.result)
     return _report(outcome, None if naming.temporary else naming.result)
 
 
 def naming_from(args: Namespace, selection: Selection) -> Destination:
-    title = args.name or expanded_variable("TEST_RESULTS_NAME")
-    title = title or (selection.repeated.name if selection.repeated else run_arguments.dated_name())
+    """Where the run is saved. A default name is claimed, so call this last."""
+    run_name = args.id or expanded_variable("TEST_RESULTS_IDENTIFIER")
+    run_name = run_name and checked_run_name(run_name)
+    price = run_arguments.variable("COST_PERF_PER_DOLLAR", run_arguments.amount)
     if temporary := args.command == "dry-run":
         title = f"dry-run-{secrets.token_hex(4)}"
-    run_name = args.id or expanded_variable("TEST_RESULTS_IDENTIFIER")
+    else:
+        title = args.name or expanded_variable("TEST_RESULTS_NAME")
+        title = title or _default_name(args.tests, selection)
     return Destination(
         result=store.result_folder(title).name,
         title=title,
         description=scrub(expanded_variable("TEST_RESULTS_DESCRIPTION")),
-        run=run_name and checked_run_name(run_name),
-        price=run_arguments.variable("COST_PERF_PER_DOLLAR", run_arguments.amount),
+        run=run_name,
+        price=price,
         temporary=temporary,
     )
+
+
+def _default_name(tests: list[str], selection: Selection) -> str:
+    """The name of the result that is repeated, or else a new one such as `onnx-2027-01-04`."""
+    if source := selection.repeated:
+        path = store.result_folder(source.name) / store.COMPOSITE
+        # Many files are called results.xml, so the name alone does not make them one result.
+        if path.exists() and source.folder != path.parent.resolve():
+            saved = {run.identity for run in read_result_file(path).runs}
+            if saved.isdisjoint(run.identity for run in source.file.runs):
+                return store.claim_name(source.name)
+        return source.name
+    first, *others = dict.fromkeys(case.profile.name for case in selection.cases)
+    subject = Path(tests[0]).name if others and len(tests) == 1 else first
+    return store.claim_name(f"{subject[:50]} {time.strftime('%Y-%m-%d')}")
 
 
 def _report(outcome: Outcome, saved_as: str | None) -> int:

@@ -1,9 +1,10 @@
 """Merges, copies and edits results. An edit keeps the previous version beside the file."""
 
+import shlex
+import shutil
 import zipfile
 from argparse import ArgumentParser
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from pts_py.harness.cli.result_arguments import RESULT_HELP, Opened, open_merged
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results import edits, store
-from pts_py.reporting.results.logs import copy_logs, rename_logs
+from pts_py.reporting.results.logs import copy_logs, move_logs
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.remote import is_remote
@@ -27,7 +28,8 @@ def merge_results(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("results", nargs="+", metavar="RESULT", help=RESULT_HELP)
     parser.add_argument("--name", help="default: merge-N; an existing result gains the runs")
     arguments = parser.parse_args(argv)
-    folder = store.result_folder(arguments.name or _free_name("merge"))
+    name = arguments.name or store.claim_name("merge", numbered=True)
+    folder = store.result_folder(name)
     path, merged = folder / store.COMPOSITE, []
 
     def merge_into(current: ResultFile | None) -> ResultFile:
@@ -35,7 +37,10 @@ def merge_results(parser: ArgumentParser, argv: list[str]) -> int:
         file = merged[0].file
         return replace(file, title=arguments.name) if arguments.name and not current else file
 
-    file = store.update_file(path, merge_into, keep_previous=True)
+    try:
+        file = store.update_file(path, merge_into, keep_previous=True)
+    finally:
+        store.release_name(name)
     _finish_copy(merged[0], file, folder)
     print(f"Merged Results Saved To: {path}")
     return status.DONE
@@ -56,7 +61,7 @@ def extract(parser: ArgumentParser, argv: list[str]) -> int:
     arguments = parser.parse_args(argv)
     opened = open_merged([arguments.result])
     file = edits.keep_runs(opened.file, arguments.runs)
-    name = arguments.name or _free_name("extract")
+    name = arguments.name or store.claim_name("extract", numbered=True)
     return _save_copy(opened, replace(file, title=arguments.name or file.title), name)
 
 
@@ -96,12 +101,13 @@ def rename_run(parser: ArgumentParser, argv: list[str]) -> int:
     path, old_names = _editable_path(arguments.result), []
 
     def rename(file: ResultFile) -> ResultFile:
+        store.check_idle(path.parent)
         old_names.append(edits.find_run(file, arguments.old))
         return edits.rename_run(file, arguments.old, arguments.new)
 
     file = _change(path, rename)
     if path.name == store.COMPOSITE:
-        rename_logs(path.parent, old_names[0], checked_run_name(arguments.new))
+        move_logs(path.parent, path.parent, {old_names[0]: checked_run_name(arguments.new)})
     _refresh_page(path, file)
     return status.DONE
 
@@ -110,7 +116,15 @@ def remove_run(parser: ArgumentParser, argv: list[str]) -> int:
     _add_target(parser)
     parser.add_argument("runs", nargs="+", metavar="RUN")
     arguments = parser.parse_args(argv)
-    _edit(arguments.result, lambda file: edits.remove_runs(file, arguments.runs))
+    path = _editable_path(arguments.result)
+
+    def remove(file: ResultFile) -> ResultFile:
+        store.check_idle(path.parent)
+        trash = _trash_runs(edits.keep_runs(file, arguments.runs), path)
+        notify(f"`pts-py merge-results` restores the runs from {shlex.quote(str(trash))}")
+        return edits.remove_runs(file, arguments.runs)
+
+    _refresh_page(path, _change(path, remove))
     return status.DONE
 
 
@@ -120,6 +134,24 @@ def reorder(parser: ArgumentParser, argv: list[str]) -> int:
     arguments = parser.parse_args(argv)
     _edit(arguments.result, lambda file: edits.reorder_runs(file, arguments.runs))
     return status.DONE
+
+
+def _trash_runs(removed: ResultFile, path: Path) -> Path:
+    """Keep the runs as a result of their own, with their logs and journals.
+
+    Without its journal, `finish-run` cannot bring a run back.
+    """
+    is_folder = path.name == store.COMPOSITE
+    trash = store.trash_folder(path.resolve().parent.name if is_folder else path.stem)
+    store.update_file(trash / store.COMPOSITE, lambda _: removed)
+    if is_folder:
+        move_logs(path.parent, trash, {run.name: run.name for run in removed.runs})
+        # A run's ID is its journal's name and the number of its variant.
+        names = {run.extras.id.rpartition("-")[0] for run in removed.runs}
+        for journal in list(path.parent.glob("journal/*")):
+            if journal.stem in names:
+                shutil.move(journal, trash)
+    return trash
 
 
 def _add_target(parser: ArgumentParser) -> None:
@@ -150,8 +182,14 @@ def _change(path: Path, change: Callable[[ResultFile], ResultFile]) -> ResultFil
 
 
 def _save_copy(opened: Opened, file: ResultFile, name: str) -> int:
-    folder = store.free_folder(name)
-    store.update_file(folder / store.COMPOSITE, lambda _: file, keep_previous=True)
+    folder = store.result_folder(name)
+
+    def create(current: ResultFile | None) -> ResultFile:
+        if current is not None:
+            raise store.name_taken(folder)
+        return file
+
+    store.update_file(folder / store.COMPOSITE, create)
     _finish_copy(opened, file, folder)
     print(f"Saved To: {folder / store.COMPOSITE}")
     return status.DONE
@@ -178,8 +216,3 @@ def _refresh_page(path: Path, file: ResultFile) -> None:
     from pts_py.harness.cli.pages import write_saved_page
 
     write_saved_page(name)
-
-
-def _free_name(stem: str) -> str:
-    names = (f"{stem}-{number}" for number in count(1))
-    return next(name for name in names if not store.result_folder(name).exists())

@@ -1,5 +1,6 @@
 """Lists and removes saved results. Neither opens more than it must, so both are instant."""
 
+import shlex
 from argparse import ArgumentParser
 
 from pts_py.harness.cli import status
@@ -31,10 +32,14 @@ def list_saved_results(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def remove_result(parser: ArgumentParser, argv: list[str]) -> int:
-    from pts_py.harness.measure.benchmark import discard
+    from pts_py.harness.measure.plan import plan_path
 
     parser.add_argument("names", nargs="+", metavar="RESULT", help="a saved name")
     for folder in dict.fromkeys(map(store.own_folder, parser.parse_args(argv).names)):
-        discard(folder)
-        notify(f"Removed {folder.name}.")
+        trash = store.trash_result(folder)
+        # The plan of an unfinished run holds paths and variables' values, and no measurement.
+        for journal in trash.glob("journal/*"):
+            plan_path(journal.stem).unlink(missing_ok=True)
+        restore = shlex.join(["pts-py", "clone-result", str(trash), "--name", folder.name])
+        notify(f"Removed {folder.name}. To restore it: {restore}")
     return status.DONE

@@ -3,7 +3,6 @@
 import math
 import os
 import re
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
@@ -36,7 +35,7 @@ def add_case_arguments(parser: ArgumentParser) -> None:
 def add_benchmark_arguments(parser: ArgumentParser) -> None:
     add_case_arguments(parser)
     add = parser.add_argument
-    add("--name", metavar="RESULT", help="result to create or add to (default: a dated name)")
+    add("--name", metavar="RESULT", help="result to create or add to (default: TEST-DATE)")
     add("--id", metavar="RUN", help="name of the run (default: the processor's)")
     add(
         "--variant",
@@ -119,10 +118,6 @@ def settings_from(args: Namespace) -> Settings:
 def variable(name: str, parse: Callable[[str], Number]) -> Number | None:
     text = os.environ.get(name, "").strip()
     return None if text in ("", "0") else _parsed(name, text, parse)
-
-
-def dated_name() -> str:
-    return time.strftime("%Y-%m-%d-%H%M%S")
 
 
 def expanded_variable(name: str) -> str:

@@ -24,10 +24,10 @@ def copy_logs(source: Path, target: Path, names: Mapping[str, str]) -> None:
             shutil.copyfile(old, new)
 
 
-def rename_logs(folder: Path, old_name: str, new_name: str) -> None:
-    for old, new in list(_logs(folder, folder, {old_name: new_name})):
+def move_logs(source: Path, target: Path, names: Mapping[str, str]) -> None:
+    for old, new in list(_logs(source, target, names)):
         new.parent.mkdir(parents=True, exist_ok=True)
-        old.replace(new)
+        shutil.move(old, new)
 
 
 def _logs(source: Path, target: Path, names: Mapping[str, str]) -> Iterator[tuple[Path, Path]]:

@@ -15,6 +15,7 @@ import msgspec
 from msgspec import Struct
 
 from pts_py.reporting.results.extras import FORMAT, EntryExtras, RunExtras
+from pts_py.reporting.results.names import without_patch_version
 
 EXTRAS_KEY = "pts-py"
 SERIES_FORMATS = frozenset(
@@ -130,9 +131,16 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def key(self) -> str:
-        """PTS's comparison hash: results with one key share a graph."""
-        test = self.profile.rpartition(".")[0] or self.profile or self.title
-        parts = (test, self.arguments, self.description, self.app_version, self.scale)
+        """Results with one key share a graph."""
+        return self._hash(without_patch_version(self.profile.strip()))
+
+    @property
+    def pts_hash(self) -> str:
+        """PTS's comparison hash. It is the key, unless the ID has a dot and no version."""
+        return self._hash(self.profile.rpartition(".")[0] or self.profile)
+
+    def _hash(self, test: str) -> str:
+        parts = (test or self.title, self.arguments, self.description, self.app_version, self.scale)
         text = ",".join(part.strip() for part in parts)
         return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
 
@@ -158,6 +166,15 @@ class Run(Struct, frozen=True, kw_only=True):
     @property
     def software(self) -> dict[str, str]:
         return _components(self.software_text)
+
+    @property
+    def identity(self) -> object:
+        """What copies of the run share, even if a merge has renamed one."""
+        return self.extras.id or (
+            self.timestamp or self.name,
+            self.hardware_text,
+            self.software_text,
+        )
 
     @property
     def price(self) -> float | None:

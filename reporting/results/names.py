@@ -1,14 +1,18 @@
 """Names of runs, saved results and log files."""
 
 import re
+import unicodedata
 from collections.abc import Container
 from itertools import count
+from zlib import crc32
 
 from pts_py.reporting.errors import InputError
 
 # PTS's own limits.
 MAX_RUN_NAME = 128
 MAX_TITLE = 126
+
+_VERSIONED_ID = re.compile(r"(.+-\d+\.\d+)\.\d+")
 
 
 def distinct_name(name: str, taken: Container[str]) -> str:
@@ -27,9 +31,14 @@ def checked_run_name(name: str) -> str:
 
 
 def result_name(title: str) -> str:
-    """The folder name for a title, by PTS's rule, but keeping the letters of every script."""
-    name = folder_name(title)
-    if not name or len(title) > MAX_TITLE or len(name.encode()) > 255:
+    """A result's folder name. Only letter case, and a hyphen for a space, make no difference."""
+    spelled = re.sub(" - | ", "-", " ".join(unicodedata.normalize("NFC", title.lower()).split()))
+    name = "".join(c for c in spelled if c in "-._+" or unicodedata.category(c)[0] in "LMN")
+    # A name must not read as a flag, a hidden folder or a result file.
+    name = re.sub(r"\.(?=(xml|zip|toml)$)", "-", name.lstrip("-."))
+    if name != spelled:
+        name = f"{name[: MAX_TITLE - 9]}-{_checksum(spelled)}"
+    if not folder_name(title) or len(title) > MAX_TITLE or len(name.encode()) > 255:
         raise InputError(
             f"A result's name needs a letter or digit, and has at most {MAX_TITLE} characters: "
             f"{title[:MAX_TITLE]!r}."
@@ -38,8 +47,15 @@ def result_name(title: str) -> str:
 
 
 def folder_name(title: str) -> str:
+    """The folder name that PTS and pts-py 0.1 give a title. Many titles share one."""
     kept = "".join(c for c in "-".join(title.lower().split()) if c.isalnum() or c == "-")
     return re.sub("-+", "-", kept).strip("-")
+
+
+def without_patch_version(profile_id: str) -> str:
+    """`pts/onnx-1.19` for `pts/onnx-1.19.0`. An ID that does not end in `-X.Y.Z` stays whole."""
+    found = _VERSIONED_ID.fullmatch(profile_id)
+    return found[1] if found else profile_id
 
 
 def file_name(text: str) -> str:
@@ -47,6 +63,8 @@ def file_name(text: str) -> str:
     kept = re.sub(r"[^\w .,@+;=-]", "", re.sub(r"[/\\]", "_", text))
     if kept == text and kept.strip(".") and len(kept.encode()) <= 200:
         return kept
-    from zlib import crc32
+    return f"{kept[:50]}-{_checksum(text)}"
 
-    return f"{kept[:50]}-{crc32(text.encode(errors='replace')):08x}"
+
+def _checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='replace')):08x}"

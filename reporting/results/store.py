@@ -3,11 +3,11 @@
 Listing them must be instant, so the XML code is imported only when a file is opened.
 """
 
-import fcntl
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,11 +24,41 @@ if TYPE_CHECKING:
 
 COMPOSITE = "composite.xml"
 PAGE = "index.html"
+# Marks a folder whose name keeps all of the name given. Older folders lost its punctuation.
+_EXACT_NAME = ".exact-name"
 
 
 def result_folder(name: str) -> Path:
     """Where a result of this name or title is kept, whether or not it exists."""
-    return _results_in(data_home()).get(name) or data_home() / "test-results" / result_name(name)
+    folder, certain = _match(name, _results_in(data_home()))
+    if folder and not certain:
+        raise InputError(
+            f"{name!r} may or may not be the result {folder.name!r}, whose punctuation was not "
+            "saved. Give that name, or change it with `pts-py rename-result-file`."
+        )
+    return folder or _new_folder(name)
+
+
+def claim_name(stem: str, *, numbered: bool = False) -> str:
+    """Reserve the first free name of `STEM`, `STEM-2` ... by making its folder.
+
+    `numbered` starts at `STEM-1`. Commands that start together get different names.
+    """
+    taken = saved_folders()
+    for number in count(1):
+        folder = _new_folder(f"{stem}-{number}" if numbered or number > 1 else stem)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        if folder.name not in taken:
+            with suppress(FileExistsError):
+                folder.mkdir()
+                break
+    return folder.name
+
+
+def release_name(name: str) -> None:
+    """Give up a claimed name, unless something was saved under it."""
+    with suppress(OSError):
+        _new_folder(name).rmdir()
 
 
 def saved_names() -> list[str]:
@@ -46,8 +76,7 @@ def saved_folders() -> dict[str, Path]:
 
 def find_saved(name: str) -> Path | None:
     """The folder of a result of ours or of PTS, by name or title."""
-    folders = saved_folders()
-    return folders.get(name) or (None if "/" in name else folders.get(folder_name(name)))
+    return _match(name, saved_folders())[0]
 
 
 def log_path(folder: Path, result_key: str, run_name: str) -> Path:
@@ -73,6 +102,7 @@ def update_file(path: Path, change: "Change", *, keep_previous: bool = False) ->
     from pts_py.reporting.results.reader import read_result_file
     from pts_py.reporting.results.writer import xml_chunks
 
+    is_saved = path.parent.parent == data_home() / "test-results"
     path = path.resolve()
     with _locked(path):
         current = read_result_file(path) if path.exists() else None
@@ -80,6 +110,8 @@ def update_file(path: Path, change: "Change", *, keep_previous: bool = False) ->
         if keep_previous and current is not None:
             write_atomically(path.with_name(f"{path.stem}.previous.xml"), path.read_bytes())
         write_atomically(path, xml_chunks(changed))
+        if is_saved and current is None:
+            path.with_name(_EXACT_NAME).touch()
     return changed
 
 
@@ -89,7 +121,7 @@ def own_folder(name: str) -> Path:
     if folder is None:
         raise unknown_name("saved result", name, saved_names())
     check_changeable(folder)
-    return folder
+    return result_folder(name)
 
 
 def check_changeable(path: Path) -> None:
@@ -100,38 +132,130 @@ def check_changeable(path: Path) -> None:
         )
 
 
-def free_folder(name: str) -> Path:
-    folder = result_folder(name)
-    if folder.exists():
-        raise InputError(f"There is already a result named {folder.name!r}. Choose another name.")
-    return folder
+def name_taken(folder: Path) -> InputError:
+    return InputError(f"There is already a result named {folder.name!r}. Choose another name.")
 
 
 def move_result(folder: Path, new_name: str) -> Path:
-    if result_folder(new_name) == folder:
-        return folder
-    with _locked(folder / COMPOSITE):
-        return folder.rename(free_folder(new_name))
+    target, namesake = _new_folder(new_name), _match(new_name, _results_in(data_home()))
+    if namesake[0] not in (None, folder) and namesake[1]:
+        raise name_taken(namesake[0] or target)
+    with _locked(folder / COMPOSITE, target / COMPOSITE):
+        check_idle(folder)
+        check_idle(target)
+        if target != folder and target.exists() and any(target.iterdir()):
+            raise name_taken(target)
+        folder.rename(target)
+        (target / _EXACT_NAME).touch()
+    return target
 
 
-def remove_result(folder: Path) -> None:
+def trash_folder(name: str) -> Path:
+    """A new folder for measurements that a command removes, so that they can be restored."""
+    from tempfile import mkdtemp
+
+    trash = data_home() / "removed-results"
+    trash.mkdir(parents=True, exist_ok=True)
+    return Path(mkdtemp(prefix=time.strftime("%Y-%m-%d-"), dir=trash)) / file_name(name)
+
+
+def trash_result(folder: Path) -> Path:
+    """Take a result out of the saved ones, and give the folder that now holds it."""
     import shutil
 
     with _locked(folder / COMPOSITE):
-        if folder.is_symlink():
-            folder.unlink()
-        else:
-            shutil.rmtree(folder)
+        check_idle(folder)
+        if not folder.is_symlink():
+            return Path(shutil.move(folder, trash_folder(folder.name)))
+        target = folder.resolve()
+        folder.unlink()
+        return target
+
+
+def remove_result(folder: Path) -> None:
+    """Delete a dry run's result for good."""
+    import shutil
+
+    with _locked(folder / COMPOSITE):
+        shutil.rmtree(folder)
 
 
 @contextmanager
-def _locked(path: Path) -> Iterator[None]:
-    # Outside the result's folder, which may be moved or removed while the lock is held.
-    lock = data_home() / "locks" / "results" / file_name(str(path.resolve()))
-    lock.parent.mkdir(parents=True, exist_ok=True)
-    with lock.open("a") as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
+def being_measured(name: str) -> Iterator[None]:
+    """While this is held, the result and its runs cannot be renamed or removed.
+
+    Several commands may hold it at once. It ends with the process.
+    """
+    from filelock import FileLock
+
+    folder = result_folder(name)
+    path = _measuring_locks(folder) / os.urandom(8).hex()
+    lock = FileLock(path)
+    with _locked(folder / COMPOSITE):
+        lock.acquire()
+    try:
         yield
+    finally:
+        lock.release()
+        path.unlink(missing_ok=True)
+
+
+def check_idle(folder: Path) -> None:
+    """Refuse a result that is being measured. The caller holds the result's lock."""
+    from filelock import FileLock, Timeout
+
+    try:
+        for path in _measuring_locks(folder).glob("*"):
+            with FileLock(path, blocking=False):
+                path.unlink(missing_ok=True)
+    except Timeout:
+        raise InputError(
+            f"{folder.name} is being measured. Wait for that run to end, or interrupt it."
+        ) from None
+
+
+def _measuring_locks(folder: Path) -> Path:
+    return data_home() / "locks" / "measuring" / file_name(str(folder.resolve()))
+
+
+@contextmanager
+def _locked(*paths: Path) -> Iterator[None]:
+    from filelock import FileLock
+
+    # The locks lie outside the result's folder, which may be moved while they are held.
+    locks = data_home() / "locks" / "results"
+    with ExitStack() as held:
+        for name in sorted({file_name(str(path.resolve())) for path in paths}):
+            held.enter_context(FileLock(locks / name))
+        yield
+
+
+def _new_folder(name: str) -> Path:
+    return data_home() / "test-results" / result_name(name)
+
+
+def _match(name: str, folders: dict[str, Path]) -> tuple[Path | None, bool]:
+    """The folder that a name stands for, and whether that is certain.
+
+    PTS and pts-py 0.1 dropped punctuation from a folder's name. Such a folder's title is the name
+    that it was given, unless it was cloned or retitled.
+    """
+    if name in folders:
+        return folders[name], True
+    try:
+        wanted = result_name(name)
+    except InputError:
+        return None, True
+    old = folders.get(folder_name(name))
+    if wanted in folders or old is None or (old / _EXACT_NAME).exists():
+        return folders.get(wanted), True
+    from pts_py.reporting.results.headers import read_header
+
+    with suppress(InputError):
+        title = read_header(old / COMPOSITE).title
+        if folder_name(title) == old.name:
+            return (old if result_name(title) == wanted else None), True
+    return (None, True) if "/" in name else (old, False)
 
 
 def _foreign_homes() -> list[Path]:
@@ -139,7 +263,7 @@ def _foreign_homes() -> list[Path]:
 
 
 def _results_in(home: Path) -> dict[str, Path]:
-    shelf = home / "test-results"
+    root = home / "test-results"
     # A container's user often cannot enter its HOME, and can still compare files by path.
-    folders = sorted(shelf.glob("*")) if os.access(shelf, os.R_OK) else []
+    folders = sorted(root.glob("*")) if os.access(root, os.R_OK) else []
     return {folder.name: folder for folder in folders if os.access(folder / COMPOSITE, os.F_OK)}

@@ -1,10 +1,14 @@
+import shlex
+import subprocess
+import time
 import zipfile
 
 import pytest
 
 from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import open_result
-from pts_py.reporting.results.store import log_path, saved_names
+from pts_py.reporting.results.store import being_measured, log_path, saved_names
+from tests.conftest import PTS_PY
 from tests.results.made_up import result, save, values, write
 
 
@@ -119,3 +123,69 @@ def test_a_link_among_the_logs_is_not_followed(pts, tmp_path, demo):
     log_of("demo", "c").symlink_to(tmp_path / "private")
     pts("clone-result", "demo", "--name", "copy")
     assert log_of("copy", "a").exists() and not log_of("copy", "c").exists()
+
+
+@pytest.mark.parametrize(
+    ("name", "other"), [("ort 1.22", "ort 12.2"), ("v12", "v1.2"), ("C++", "C#"), ("काम", "कीमा")]
+)
+def test_different_names_are_different_results(pts, tmp_path, name, other):
+    pts("clone-result", write(tmp_path / "a.xml", result({"a": 1})), "--name", name)
+    assert "no saved result" in pts("remove-result", other, status=2).stderr
+    pts("merge-results", write(tmp_path / "b.xml", result({"b": 2})), "--name", other)
+    assert (runs_of(name), runs_of(other)) == (["a"], ["b"])
+
+
+def test_of_commands_started_together_each_gets_a_name_or_a_refusal(tmp_path):
+    files = [write(tmp_path / f"{run}.xml", result({run: 1})) for run in "ab"]
+    commands = [("merge-results", file) for file in files]
+    commands += [("clone-result", file, "--name", "race") for file in files]
+    started = [subprocess.Popen([PTS_PY, *command]) for command in commands]
+    assert sorted(process.wait() for process in started) == [0, 0, 0, 2]
+    assert sorted([runs_of("merge-1"), runs_of("merge-2")]) == [["a"], ["b"]]
+
+
+def test_a_benchmark_is_named_after_its_test_and_the_day(pts, make_profile):
+    folder = make_profile("quick", "echo Score: 5")
+    pts("benchmark", folder, "--variant", "a:option=gone=1", status=2)
+    for _ in range(2):
+        pts("benchmark", folder, "--trials", 1)
+    name = f"quick-{time.strftime('%Y-%m-%d')}"
+    assert saved_names() == [name, f"{name}-2"]
+
+
+def test_a_removed_result_can_be_restored(pts, demo):
+    command = pts("remove-result", "demo").stderr.partition("pts-py ")[2]
+    assert saved_names() == []
+    pts(*shlex.split(command))
+    assert runs_of("demo") == ["a", "alpha", "c"] and log_of("demo", "a").exists()
+
+
+def test_a_removed_run_can_be_restored_after_later_edits(pts, demo):
+    trash = pts("remove-run-from-result-file", "demo", "a").stderr.split(" from ")[1].split()[0]
+    assert not log_of("demo", "a").exists()
+    pts("remove-run-from-result-file", "demo", "alpha")
+    pts("merge-results", trash, "--name", "demo")
+    assert values(open_result("demo").file)[0] == {"c": 3, "a": 1}
+    assert log_of("demo", "a").exists()
+
+
+def test_finish_run_does_not_bring_back_a_removed_run(pts, demo, make_profile):
+    broken = make_profile("broken", "exit 1")
+    pts("benchmark", broken, "--name", "demo", "--id", "cut", "--trials", 1, status=1)
+    pts("remove-run-from-result-file", "demo", "cut")
+    assert "no unfinished run" in pts("finish-run", "demo").stderr
+    assert runs_of("demo") == ["a", "alpha", "c"]
+
+
+def test_what_is_being_measured_is_not_renamed_or_removed(pts, demo):
+    before = demo.read_bytes()
+    with being_measured("Demo"):
+        for arguments in (
+            ("remove-result", "demo"),
+            ("rename-result-file", "demo", "other"),
+            ("remove-run-from-result-file", "demo", "a"),
+            ("rename-identifier-in-result-file", "demo", "a", "b"),
+        ):
+            assert "being measured" in pts(*arguments, status=2).stderr
+    assert demo.read_bytes() == before
+    pts("rename-result-file", "demo", "other")

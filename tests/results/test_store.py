@@ -10,15 +10,29 @@ from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.names import file_name, result_name
 from pts_py.reporting.results.sources import open_result
-from pts_py.reporting.results.store import saved_names, update_result
+from pts_py.reporting.results.store import claim_name, saved_names, update_result
 from tests.results.made_up import result, result_file, save, values
 
 
 @pytest.mark.parametrize(
-    ("title", "name"), [("My Probe_1.0", "my-probe10"), ("../a - b", "a-b"), ("测试 1", "测试-1")]
+    ("title", "name"),
+    [("My Probe_1.0", "my-probe_1.0"), ("a - b", "a-b"), ("测试 1", "测试-1"), ("काम", "काम")],
 )
 def test_folder_names(title, name):
     assert result_name(title) == name
+
+
+@given(st.lists(st.text("12.+#/_\u093e", max_size=4).map("v{}".format), unique=True))
+def test_different_names_give_different_folders(titles):
+    names = [result_name(title) for title in titles]
+    assert len(set(names)) == len(titles)
+    assert all(result_name(name) == name and "/" not in name for name in names)
+
+
+def test_names_that_are_claimed_at_once_differ(home):
+    with ThreadPoolExecutor(8) as pool:
+        names = set(pool.map(claim_name, ["onnx"] * 3))
+    assert names == {"onnx", "onnx-2", "onnx-3"}
 
 
 @pytest.mark.parametrize("title", ["", "..", "x" * 127])
