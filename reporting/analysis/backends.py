@@ -39,7 +39,8 @@ def backend_tables(comparison: Comparison) -> list[BackendTable]:
             extras = cell.entry.extras if '"paired_option"' in cell.entry.json_text else None
             if not (extras and extras.paired_option and row.counted):
                 continue
-            paired, options, result = extras.paired_option, dict(extras.options), row.result
+            paired, result = extras.paired_option, row.result
+            options = {c.label: c.name for c in extras.choices if c.listed and not c.varied}
             choice, device = options.pop(paired.name, ""), options.pop(_LINE_OPTION, "")
             description = " - ".join(f"{label}: {name}" for label, name in options.items())
             key = (result.profile.rpartition(".")[0], description, result.scale)

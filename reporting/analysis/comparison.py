@@ -9,7 +9,7 @@ import numpy as np
 
 from pts_py.reporting.analysis import means
 from pts_py.reporting.analysis.columns import Floats
-from pts_py.reporting.analysis.kinds import direction_of, is_counted, kind_of
+from pts_py.reporting.analysis.kinds import is_counted
 from pts_py.reporting.analysis.model import (
     BASELINE,
     FAILED,
@@ -73,7 +73,7 @@ class Comparison:
             result = self.file.results[number]
             stretch = cells[table.starts[number] : table.starts[number + 1]]
             own = {cell.entry.run: cell for cell in stretch}
-            rows.append(Row(result, kind_of(result), direction_of(result), is_counted(result), own))
+            rows.append(Row(result, result.kind, result.direction, is_counted(result), own))
         return rows
 
     @cached_property

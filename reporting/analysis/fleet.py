@@ -131,7 +131,7 @@ def _entry(row: Row, group: str, hosts: Sequence[str]) -> Entry | None:
         rounds=list(values) if first.paired_option else [],
         failures=[f"{cell.run}: {cell.error}" for cell in cells.values() if cell.failed],
         version=" / ".join(dict.fromkeys(cells[at].entry.extras.version for at in values)),
-        options=first.options,
+        choices=first.choices,
         paired_option=first.paired_option,
         settings=first.settings,
     )

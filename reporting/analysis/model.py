@@ -5,13 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from pts_py.reporting.results.extras import StopReason
-from pts_py.reporting.results.model import Entry, Result, finite_number
+from pts_py.reporting.results.model import Entry, Kind, Result, finite_number
 
 # Beyond this, the exponential of a log ratio is no finite number.
 LARGEST_LOG_RATIO = 700
 
 Verdict = Literal["baseline", "faster", "slower", "same", "unclear", "failed"]
-Kind = Literal["bar", "series", "pass-fail", "other"]
 
 
 class Versus(Struct, frozen=True, gc=False):

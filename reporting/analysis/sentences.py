@@ -124,8 +124,16 @@ def stop_text(extras: EntryExtras) -> str:
 
 
 def throughput_text(extras: EntryExtras) -> str:
-    items = extras.details.get("Items per second")
+    items = extras.items_per_second
     return f"{number(items)} items per second" if items else ""
+
+
+def percentiles_ms(extras: EntryExtras) -> dict[str, dict[str, float]]:
+    """By distribution, the percentiles that it has, such as `{"latency": {"p50": 3.1}}`."""
+    return {
+        name: {rank: ms for rank in ("p50", "p90", "p99") if (ms := getattr(found, rank))}
+        for name, found in extras.distributions.items()
+    }
 
 
 def rerun_text(comparison: Comparison, cell: Cell) -> str:

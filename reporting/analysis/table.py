@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pts_py.reporting.analysis.columns import Flags, Floats, Integers, mean_and_deviation
-from pts_py.reporting.analysis.kinds import direction_of, has_failed, kind_of
+from pts_py.reporting.analysis.kinds import has_failed
 from pts_py.reporting.analysis.systems import may_be_virtual
 from pts_py.reporting.results.model import Entry, ResultFile
 from pts_py.reporting.results.repair import repeats
@@ -47,7 +47,7 @@ class Table:
         self._read_values()
         self._read_samples()
         self.repeats = self._sparse_repeats()
-        directions = [direction_of(r) if kind_of(r) == "bar" else 0 for r in file.results]
+        directions = [r.direction if r.kind == "bar" else 0 for r in file.results]
         direction = np.array(directions, dtype=np.float64)[self.row]
         self.comparable: Flags = (self.value > 0) & (direction != 0)
         self.direction: Floats = direction
@@ -56,7 +56,7 @@ class Table:
 
     def _read_values(self) -> None:
         entries = [entry for result in self.file.results for entry in result.entries]
-        kinds = [kind_of(result) for result in self.file.results]
+        kinds = [result.kind for result in self.file.results]
         value = np.array([entry.value for entry in entries], dtype=np.float64)
         value[np.array([kind != "bar" for kind in kinds], dtype=np.bool_)[self.row]] = np.nan
         failed = np.zeros(len(entries), dtype=np.bool_)

@@ -7,7 +7,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.columns import Floats, Integers, mean_and_deviation
-from pts_py.reporting.analysis.kinds import direction_of
 from pts_py.reporting.analysis.model import extremes_of
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
@@ -97,8 +96,8 @@ def per_unit(file: ResultFile, unit: Unit) -> ResultFile:
             amount = divisor(runs.get(entry.run, Run(name="")), entry, unit)
             if entry.value is not None and not amount:
                 lacking[entry.run] = None
-            entries.append(_scaled(entry, (amount or 1) ** -direction_of(result)))
-        joint = "Per" if direction_of(result) > 0 else "x"
+            entries.append(_scaled(entry, (amount or 1) ** -result.direction))
+        joint = "Per" if result.direction > 0 else "x"
         scale = f"{result.unit} {joint} {unit.title()}"
         results.append(replace(result, scale=scale, entries=tuple(entries)))
     if lacking:
@@ -114,14 +113,14 @@ def divisor(run: Run, entry: Entry, unit: Unit) -> float | None:
 
 
 def _is_convertible(result: Result) -> bool:
-    return result.is_bar and direction_of(result) != 0
+    return result.is_bar and result.direction != 0
 
 
 def _normalized(result: Result, reference: str | None) -> Result:
     values = {entry.run: value for entry in result.entries if (value := entry.value) is not None}
     if not _is_convertible(result) or min(values.values(), default=0) <= 0:
         return result
-    higher = direction_of(result) > 0
+    higher = result.direction > 0
     base = values.get(reference) if reference else (min if higher else max)(values.values())
     if base is None:
         return result

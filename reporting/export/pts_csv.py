@@ -62,7 +62,7 @@ def _short_unit(scale: str) -> str:
 
 
 def _values(result: Result) -> dict[str, str]:
-    if result.is_series:
+    if result.kind == "series":
         return {entry.run: _series_mean(entry) for entry in result.entries}
     return {entry.run: entry.value_text for entry in result.entries}
 
@@ -77,7 +77,7 @@ def _series_mean(entry: Entry) -> str:
 def _samples(result: Result, entry: Entry) -> str:
     """Where there are no samples, the value or the series stands in for them."""
     text = entry.samples_text or entry.value_text
-    if result.is_series:
+    if result.kind == "series":
         text = entry.value_text.replace(",", ":")
     if _ONLY_DIGITS.fullmatch(text):
         return text.replace(":", ",")

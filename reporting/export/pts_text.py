@@ -46,6 +46,6 @@ def words_for(result: Result, entry: Entry) -> str:
     if entry.failed:
         error = entry.data.get("error")
         return plain(f"failed: {error}") if error else "failed"
-    if result.is_series and (series := entry.series):
+    if result.kind == "series" and (series := entry.series):
         return f"MIN: {min(series):g}  AVG: {entry.series_mean:g}  MAX: {max(series):g}"
     return "an image" if result.display_format == "IMAGE_COMPARISON" else plain(entry.value_text)

@@ -11,6 +11,7 @@ from pts_py.reporting.analysis.sentences import (
     agreement_text,
     answer,
     method_notes,
+    percentiles_ms,
     rerun_text,
     stop_text,
     throughput_text,
@@ -18,8 +19,7 @@ from pts_py.reporting.analysis.sentences import (
 )
 from pts_py.reporting.export import sections
 from pts_py.reporting.export.blocks import Block, as_text
-
-_LATENCY = "Latency "
+from pts_py.reporting.results.extras import LATENCY
 
 
 def run_summary(comparison: Comparison, run_names: Sequence[str]) -> str:
@@ -87,9 +87,9 @@ def _remarks(comparison: Comparison, row: Row, cell: Cell) -> list[str]:
     if cell.value is not None and not row.result.parent:
         facts = [stop_text(extras), rerun_text(comparison, cell), throughput_text(extras)]
         facts += (
-            f"{label.removeprefix(_LATENCY).removesuffix(' (ms)')} {number(ms, 3)} ms"
-            for label, ms in extras.details.items()
-            if label.startswith(_LATENCY)
+            f"{name} {rank} {number(ms, 3)} ms".removeprefix(f"{LATENCY} ")
+            for name, ranks in percentiles_ms(extras).items()
+            for rank, ms in ranks.items()
         )
         if extras.peak_memory_mb:
             facts.append(f"peak memory {extras.peak_memory_mb:.0f} MB")

@@ -8,6 +8,7 @@ from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import number, percent
 from pts_py.reporting.analysis.sentences import (
     agreement_text,
+    percentiles_ms,
     rerun_text,
     stop_text,
     throughput_text,
@@ -88,6 +89,11 @@ def _warnings(cell: Cell, extras: EntryExtras) -> tuple[str, ...]:
 def _details(extras: EntryExtras) -> dict[str, str]:
     figures = {
         **extras.details,
+        **{
+            f"{name.capitalize()} {rank} (ms)": ms
+            for name, ranks in percentiles_ms(extras).items()
+            for rank, ms in ranks.items()
+        },
         "Peak memory (MB)": extras.peak_memory_mb,
         "Mean power (W)": extras.watts,
     }

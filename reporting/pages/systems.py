@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.systems import components_of
 from pts_py.reporting.results.model import EXTRAS_KEY, Run, numbers
+from pts_py.reporting.wording import duration_text
 
 # More runs than this do not fit side by side, so a component's values are listed instead.
 MOST_COLUMNS = 4
@@ -70,15 +71,6 @@ def durations(comparison: Comparison) -> list[str]:
         duration_text(run.extras.duration_s or trial_seconds(name))
         for name, run in comparison.systems.items()
     ]
-
-
-def duration_text(seconds: float) -> str:
-    if not 0 < seconds < 1e9:
-        return ""
-    if seconds < 120:
-        return f"{max(seconds, 1):.0f} s"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 
 def _notes(run: Run) -> dict[str, str]:

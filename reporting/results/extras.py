@@ -4,7 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
+# The distribution of the times of calls or requests, which gives an entry's p50, p90 and p99.
+LATENCY = "latency"
 
 StopReason = Literal["stable", "fixed", "trial-limit", "time-limit", "interrupted"]
 # Only primary metrics decide stopping, enter means and are counted in answers. A secondary one
@@ -22,6 +24,16 @@ class OutputAgreement(Record, frozen=True):
     against: str
     cosine: float
     largest_error: float
+
+
+class OutputFingerprint(Record, frozen=True):
+    """A few of a model's output values, to compare runs that were measured apart."""
+
+    inputs_digest: str
+    values: list[float]
+    # The largest relative difference between the trials' values. A model that draws random
+    # numbers differs from itself by this much.
+    scatter: float = 0.0
 
 
 class PairedOption(Record, frozen=True):
@@ -57,7 +69,8 @@ class WorkloadFacts(Record, frozen=True):
 class Distribution(Record, frozen=True):
     """The milliseconds of single events, such as calls, over all of an entry's trials."""
 
-    count: int
+    # 0 when it was not recorded.
+    count: int = 0
     # A percentile is given only when ten events lie beyond it.
     p50: float | None = None
     p90: float | None = None
@@ -87,8 +100,6 @@ class EntryExtras(Record, frozen=True):
     failures: list[str] = []
     # The version of the measured program that really ran.
     version: str = ""
-    # The case's choices: an option's display name to the chosen entry's name.
-    options: dict[str, str] = {}
     paired_option: PairedOption | None = None
     # What the machine resolved, such as threads or precision. Differences are listed.
     settings: dict[str, str] = {}
@@ -101,6 +112,11 @@ class EntryExtras(Record, frozen=True):
     # Sentences on whatever disturbed the trials enough to matter.
     disturbances: list[str] = []
     agreement: OutputAgreement | None = None
+    fingerprint: OutputFingerprint | None = None
+
+
+# The extras of an entry that pts-py did not record.
+NO_EXTRAS = EntryExtras()
 
 
 class Probe(Record, frozen=True):

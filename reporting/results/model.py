@@ -9,20 +9,29 @@ import hashlib
 import math
 import re
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Struct
 
-from pts_py.reporting.results.extras import FORMAT, EntryExtras, RunExtras
+from pts_py.reporting.results.extras import FORMAT, NO_EXTRAS, EntryExtras, RunExtras
+from pts_py.reporting.results.migrate import migrated
 from pts_py.reporting.results.names import without_patch_version
 
 EXTRAS_KEY = "pts-py"
-SERIES_FORMATS = frozenset(
-    {"LINE_GRAPH", "FILLED_LINE_GRAPH", "SCATTER_PLOT", "HORIZONTAL_BOX_PLOT"}
-)
+
+Kind = Literal["bar", "series", "pass-fail", "other"]
 PASS_FAIL_FORMATS = frozenset({"PASS_FAIL", "MULTI_PASS_FAIL"})
-TEXT_FORMATS = PASS_FAIL_FORMATS | {"IMAGE_COMPARISON", "NO_RESULT"}
+_KINDS: dict[str, Kind] = {
+    "LINE_GRAPH": "series",
+    "FILLED_LINE_GRAPH": "series",
+    "SCATTER_PLOT": "series",
+    "HORIZONTAL_BOX_PLOT": "series",
+    **dict.fromkeys(PASS_FAIL_FORMATS, "pass-fail"),
+    "IMAGE_COMPARISON": "other",
+    "NO_RESULT": "other",
+    "PIE_CHART": "other",
+}
 
 # A comma separates components only before a label, so a comma in a value does no harm.
 _COMPONENT_BREAK = re.compile(r",\s+(?=[^,:]{1,40}:(?:\s|$))")
@@ -41,7 +50,7 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def failed(self) -> bool:
-        return not self.value_text.strip()
+        return not self.value_text.strip() or bool(self.note("error"))
 
     @property
     def value(self) -> float | None:
@@ -68,7 +77,11 @@ class Entry(Struct, frozen=True, gc=False):
 
     @property
     def extras(self) -> EntryExtras:
-        return _extras(self.json_text, EntryExtras)
+        return _extras(self.json_text, EntryExtras) if EXTRAS_KEY in self.json_text else NO_EXTRAS
+
+    def note(self, key: str) -> Any:
+        """One member of `data`, or None. Most entries lack it, and are not decoded for it."""
+        return self.data.get(key) if key in self.json_text else None
 
 
 class Result(Struct, frozen=True, kw_only=True):
@@ -88,13 +101,18 @@ class Result(Struct, frozen=True, kw_only=True):
     unknown_xml: str = ""
 
     @property
-    def is_series(self) -> bool:
-        return self.display_format.strip().upper() in SERIES_FORMATS
+    def kind(self) -> Kind:
+        """Like PTS, we take an unknown format for bars, in which each entry is one number."""
+        return _KINDS.get(self.display_format.strip().upper(), "bar")
 
     @property
     def is_bar(self) -> bool:
-        """Whether each entry is one number. Like PTS, we take an unknown format for bars."""
-        return not self.is_series and self.display_format.strip().upper() not in TEXT_FORMATS
+        return self.kind == "bar"
+
+    @property
+    def direction(self) -> int:
+        """1 if higher is better, -1 if lower is, 0 if the file does not say."""
+        return {"HIB": 1, "LIB": -1}.get(self.proportion.strip().upper(), 0)
 
     @property
     def values(self) -> list[float | None]:
@@ -297,10 +315,8 @@ def _json_object(text: str) -> dict[str, Any]:
 
 def _extras(text: str, kind: type[_Extras]) -> _Extras:
     """Our extras, less any field that is damaged. A newer format may mean other things by them."""
-    if EXTRAS_KEY not in text:
-        return kind()
-    ours = stored_extras(text)
-    if ours.get("format") != FORMAT:
+    ours = migrated(stored_extras(text))
+    if ours is None:
         return kind()
     if whole := _converted(ours, kind):
         return whole

@@ -148,5 +148,5 @@ def _newer_formats(runs: tuple[Run, ...]) -> list[str]:
     return [
         f"{run.name!r} was recorded by a newer pts-py. Its values are read, but not its details."
         for run in runs
-        if stored_extras(run.json_text).get("format", FORMAT) != FORMAT
+        if stored_extras(run.json_text).get("format", FORMAT) not in range(1, FORMAT + 1)
     ]

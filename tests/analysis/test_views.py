@@ -83,8 +83,8 @@ def test_differences_name_hardware_versions_and_settings():
 def test_backends_are_judged_in_pairs_against_one_that_ran(backends, baseline, ratio):
     def row(backend):
         drifting = [{"T": 1, "O": 2, "V": 3}[backend] * x for x in (10, 14, 8, 12)]
-        options = {"Model": "M", "Device": "CPU", "Backend": backend}
-        more = {"options": options, "paired_option": PairedOption("Backend", "T")}
+        choices = made_up.choices(model="M", device="CPU", backend=backend)
+        more = {"choices": choices, "paired_option": PairedOption("Backend", "T")}
         return result(
             backend, [entry(name, drifting, rounds=[0, 1, 2, 3], **more) for name in "ab"]
         )

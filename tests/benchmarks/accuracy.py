@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from pts_py.harness.measure.record.journal import Trial, journals, read_journal
 from pts_py.reporting.analysis.intervals import half_width, paired_half_width
 from pts_py.reporting.results.extras import Probe
+from pts_py.reporting.results.options import choices_of
 from pts_py.reporting.results.sources import open_result
 from pts_py.reporting.results.store import result_folder
 from tests.benchmarks.replay import LIMITS, paired_versus, trials_until_stop, versus
@@ -57,7 +58,7 @@ def recordings(name, model):
     (result,) = (
         result
         for result in file.results
-        if result.proportion == "HIB" and result.entries[0].extras.options["Model"] == model
+        if result.proportion == "HIB" and choices_of(result)[0].name == model
     )
     return [
         Recording(

@@ -3,6 +3,7 @@ from msgspec.structs import replace
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.export.text import run_summary
 from pts_py.reporting.results.extras import (
+    Distribution,
     EntryExtras,
     OutputAgreement,
     PairedOption,
@@ -10,6 +11,7 @@ from pts_py.reporting.results.extras import (
     Skip,
 )
 from pts_py.reporting.results.model import json_text
+from tests.pages.made_up import choices
 from tests.results.made_up import entry, result, result_file
 
 
@@ -35,7 +37,8 @@ def test_one_run():
         20,
         {"min-result": 18.5, "max-result": 31},
         stop="trial-limit",
-        details={"Items per second": 400, "Latency p99 (ms)": 30.25},
+        items_per_second=400,
+        distributions={"latency": Distribution(p99=30.25)},
         peak_memory_mb=312.4,
         failures=["exit status 1"],
         disturbances=["Other processes used 40% of a core."],
@@ -67,7 +70,7 @@ def test_backends_get_a_table():
     paired = PairedOption(name="Backend", baseline="eager")
     rows = [
         row(
-            measured("box", value, options={"Backend": backend}, paired_option=paired),
+            measured("box", value, choices=choices(backend=backend), paired_option=paired),
             description=f"Backend: {backend}",
         )
         for backend, value in {"eager": 20, "compiled": 16}.items()

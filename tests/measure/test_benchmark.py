@@ -201,7 +201,7 @@ def test_sensor_series_span_the_run_and_absent_ones_are_named_first(pts, make_pr
     done = pts(*arguments, env={"MONITOR": "memory.usage,hdd.temp"})
     assert done.stderr.index("hdd.temp") < done.stderr.index("Round 1")
     results = open_result("r").file.results
-    points = {r.description: len(r.entries[0].series) for r in results if r.is_series}
+    points = {r.description: len(r.entries[0].series) for r in results if r.kind == "series"}
     each = [points.pop(f"Mode: {mode} - Memory Usage Monitor") for mode in "ab"]
     assert min(each) >= 4 and points == {"Memory Usage Monitor": sum(each)}
 

@@ -6,7 +6,9 @@ from statistics import fmean
 from pts_py.reporting.catalog_info import About, ProfileInfo, SuiteInfo
 from pts_py.reporting.pages.page import render_page
 from pts_py.reporting.results.extras import (
+    Distribution,
     EntryExtras,
+    OptionChoice,
     OutputAgreement,
     PairedOption,
     RunExtras,
@@ -42,6 +44,10 @@ def run(name, cores=8, *, processor="Acme", data=None, price="", **extras):
     )
 
 
+def choices(**names):
+    return [OptionChoice(id, id.title(), name) for id, name in names.items()]
+
+
 def around(centre, scatter=0.004):
     return [centre * (1 + scatter * step) for step in (-1, 0.5, 1, -0.5, 0.2, -0.2)]
 
@@ -74,7 +80,8 @@ def three_runs():
     detailed = {
         "stop": "stable",
         "version": "1.20",
-        "details": {"Load time (ms)": 81.25, "Latency p99 (ms)": 12.5},
+        "details": {"Load time (ms)": 81.25},
+        "distributions": {"latency": Distribution(p99=12.5)},
         "peak_memory_mb": 412.0,
         "settings": {"Threads": "8"},
     }
@@ -122,7 +129,7 @@ def three_runs():
 def backends():
     def choice(backend, speed):
         extras = {
-            "options": {"Model": "ResNet-50", "Device": "CPU", "Backend": backend},
+            "choices": choices(model="ResNet-50", device="CPU", backend=backend),
             "paired_option": PairedOption(name="Backend", baseline="Torch"),
             "rounds": list(range(6)),
         }

@@ -4,7 +4,7 @@ from lxml import etree
 
 from pts_py.reporting.catalog_info import About, ProfileInfo, SuiteInfo
 from pts_py.reporting.pages.page import render_page
-from pts_py.reporting.results.extras import OutputAgreement, PairedOption, Skip
+from pts_py.reporting.results.extras import OptionChoice, OutputAgreement, PairedOption, Skip
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run
 from pts_py.reporting.results.store import log_path
 from tests.pages import made_up
@@ -33,7 +33,7 @@ def marked_up_file():
                 settings={MARKUP: MARKUP},
                 details={f"{MARKUP} (ms)": 1.0},
                 rounds=list(range(6)),
-                options={MARKUP: backend, "Device": MARKUP},
+                choices=[OptionChoice("b", MARKUP, backend), *made_up.choices(device=MARKUP)],
                 paired_option=PairedOption(name=MARKUP, baseline=MARKUP),
                 agreement=OutputAgreement(against=MARKUP, cosine=1, largest_error=1),
             )

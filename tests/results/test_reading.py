@@ -262,7 +262,7 @@ def test_extras_hold_no_tag_and_only_text_in_a_system():
 
 
 def test_a_newer_format_is_announced_and_not_interpreted():
-    newer = '{"pts-py":{"format":2,"pairing":"p"}}'
+    newer = '{"pts-py":{"format":99,"pairing":"p"}}'
     file, messages = read_noted(result_xml(result_file(result({"a": 1}), json_text=newer)), "file")
     assert file.runs[0].extras == RunExtras()
     assert "newer pts-py" in messages[0]

@@ -101,7 +101,6 @@ def _gathered(readings: Iterable[Mapping[str, Reading]]) -> dict[str, list[Readi
 def _failed_results(state: JobState, run: str) -> list[Result]:
     extras = EntryExtras(
         failures=state.failures,
-        options=_options(state.job),
         choices=_choices(state.job),
         paired_option=_paired_option(state.job),
     )
@@ -143,14 +142,6 @@ def _metric_data(metrics: list[Metric]) -> dict[str, Any]:
     return {key: value for key, value in data.items() if value}
 
 
-def _options(job: Job) -> dict[str, str]:
-    return {
-        choice.label: choice.name
-        for choice in job.case.choices
-        if choice.listed and choice.option not in job.varied
-    }
-
-
 def _choices(job: Job) -> list[OptionChoice]:
     return [
         OptionChoice(c.option, c.label, c.name, c.listed, c.option in job.varied)
@@ -175,7 +166,6 @@ def _extras(state: JobState, trials: list[Trial]) -> EntryExtras:
         rounds=[trial.round for trial in trials],
         failures=state.failures,
         version=sides[0].version,
-        options=_options(state.job),
         choices=_choices(state.job),
         paired_option=_paired_option(state.job),
         facts=sides[0].facts,

@@ -16,9 +16,10 @@ from pts_py.reporting.pages.site.uploads import (
     day,
     slug_of,
 )
-from pts_py.reporting.pages.systems import duration_text
 from pts_py.reporting.results.model import Run
+from pts_py.reporting.results.options import choices_of
 from pts_py.reporting.results.privacy import scrub
+from pts_py.reporting.wording import duration_text
 
 MOST_RECENT = 10
 MOST_MONTHS = 36
@@ -122,10 +123,9 @@ def _average_time(seconds: Iterable[float]) -> str:
 def _popularity(cases: Iterable[Measurement]) -> dict[str, list[tuple[str, int]]]:
     choices: dict[str, Counter[str]] = {}
     for one in cases:
-        for part in one.result.description.split(" - "):
-            option, _, choice = part.partition(": ")
-            if choice:
-                choices.setdefault(option, Counter())[choice] += 1
+        for choice in choices_of(one.result):
+            if choice.listed:
+                choices.setdefault(choice.label, Counter())[choice.name] += 1
     return {option: counts.most_common() for option, counts in choices.items()}
 
 

@@ -19,14 +19,13 @@ from pts_py.reporting.pages.site.history import histories
 from pts_py.reporting.pages.site.profiles import profile_folder, profile_pages
 from pts_py.reporting.pages.site.rankings import least_median_greatest
 from pts_py.reporting.pages.site.uploads import Addresses, Upload, day, measurements
-from pts_py.reporting.pages.systems import duration_text
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.names import folder_name
 from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import Source
 from pts_py.reporting.results.store import COMPOSITE, PAGE
 from pts_py.reporting.results.writer import result_xml
-from pts_py.reporting.wording import counted
+from pts_py.reporting.wording import counted, duration_text
 
 MOST_TEST_LINKS = 6
 

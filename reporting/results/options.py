@@ -1,0 +1,20 @@
+"""The options of a result's case."""
+
+from pts_py.reporting.results.extras import OptionChoice
+from pts_py.reporting.results.model import Result
+
+
+def choices_of(result: Result) -> list[OptionChoice]:
+    """The choices that the result's runs share: as stored or, for a file from PTS, as described.
+
+    Described choices have no stored identifier, so theirs is the label in lower case.
+    """
+    for entry in result.entries:
+        if stored := entry.extras.choices:
+            return [choice for choice in stored if not choice.varied]
+    parts = (part.partition(": ") for part in result.description.split(" - "))
+    return [
+        OptionChoice("-".join(label.lower().split()), label.strip(), name.strip())
+        for label, _, name in parts
+        if label.strip() and name.strip()
+    ]
