@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal
 
 from pts_py.reporting.analysis.t_distribution import critical_value
 
@@ -23,6 +24,15 @@ def relative_half_width(samples: Sequence[float]) -> float:
     """t x SE / mean, so 0.02 is 2%; infinite where there is no interval."""
     total = abs(math.fsum(samples))
     return half_width(samples) * len(samples) / total if total else math.inf
+
+
+def check_limit(low: float, high: float, limit: float) -> Literal["pass", "fail", "undecided"]:
+    """Whether an interval of the log speed ratio shows a loss within `limit`, or one beyond it.
+
+    `limit` is a share of the baseline's speed, so 0.05 is 5%.
+    """
+    least = math.log1p(-limit)
+    return "pass" if low >= least else "fail" if high < least else "undecided"
 
 
 def paired_half_width(a: Sequence[float], b: Sequence[float]) -> float:
