@@ -1,13 +1,12 @@
 """Commands that describe this machine."""
 
-import textwrap
 import time
 from argparse import ArgumentParser
 
 from pts_py.harness.cli import status
 from pts_py.harness.system.facts import describe_system
 from pts_py.harness.system.sysfs import THIS_MACHINE
-from pts_py.reporting.export.terminal import COLUMNS
+from pts_py.reporting.export.terminal import wrapped
 
 _LABEL_WIDTH = 25
 _SENSOR_SECONDS = 0.25
@@ -66,11 +65,4 @@ def _section(title: str, rows: dict[str, str]) -> str:
 
 
 def _wrapped(heading: str, text: str) -> str:
-    return textwrap.fill(
-        text,
-        COLUMNS,
-        initial_indent=heading,
-        subsequent_indent=" " * len(heading),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return "\n".join(wrapped(text, heading, hanging=""))

@@ -27,7 +27,7 @@ def padded(text: str, columns: int, fill: str = " ") -> str:
 
 
 def wrapped(text: str, indent: str = "", hanging: str = "  ") -> list[str]:
-    """Lines that fit, the later ones indented further by `hanging`."""
+    """Lines that fit. `indent` starts the first; the others start below its end, plus `hanging`."""
     text = plain(text)
     if len(indent) + width(text) <= COLUMNS:
         return [f"{indent}{text}".rstrip()]
@@ -37,7 +37,7 @@ def wrapped(text: str, indent: str = "", hanging: str = "  ") -> list[str]:
         text,
         columns,
         initial_indent=indent,
-        subsequent_indent=indent + hanging,
+        subsequent_indent=" " * len(indent) + hanging,
         break_on_hyphens=False,
     )
 

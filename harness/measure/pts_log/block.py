@@ -19,7 +19,8 @@ from pts_py.harness.measure.pts_log.rounding import (
     rounded,
 )
 from pts_py.harness.measure.pts_log.template import Template
-from pts_py.harness.measure.pts_log.units import seconds_per, unit_in
+from pts_py.harness.measure.pts_log.units import unit_in
+from pts_py.reporting.results.units import seconds_per
 
 SERIES = "REPORT_ALL"
 # Fewer significant figures than this would make a mean or a value wrong by a percent or so.
