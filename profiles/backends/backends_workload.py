@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from pts_py.profiles.common.graph import Graph, read_graph
 from pts_py.profiles.common.inference import Request, run_inference
 from pts_py.profiles.common.inputs import Inputs, add_input_options, make_inputs
 from pts_py.profiles.common.models.answers import full_precision
@@ -17,6 +18,7 @@ from pts_py.profiles.common.workload import (
     Skip,
     positive,
     run_workload,
+    thread_count,
 )
 
 
@@ -27,6 +29,7 @@ class Loaded(NamedTuple):
     version: str
     # Called after an inference, as Torch tells its settings only through its output.
     settings: Callable[[], dict[str, str]]
+    facts: Callable[[], dict[str, str]]
 
 
 def parse_options() -> argparse.Namespace:
@@ -36,7 +39,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--backend", choices=BACKENDS, required=True)
     parser.add_argument("--resolution", type=positive, default=RESOLUTION)
     parser.add_argument("--sequence", type=positive, default=TOKENS)
-    parser.add_threads()
+    parser.add_argument("--threads", default="auto")
     add_input_options(parser)
     options = parser.parse_args()
     if options.model not in GENERATED and (
@@ -54,9 +57,13 @@ def model_file(options: argparse.Namespace) -> Path:
     return Path(options.model)
 
 
-def inputs_for(specs: Sequence[InputSpec], options: argparse.Namespace) -> Inputs:
+def inputs_for(
+    specs: Sequence[InputSpec], options: argparse.Namespace, graph: Graph | None = None
+) -> Inputs:
     sizes = [options.sequence] if options.model in GENERATED else []
-    return make_inputs(specs, options.batch, options.shape, options.inputs, sizes)
+    return make_inputs(
+        specs, options.batch, options.shape, options.inputs, sizes, options.input, graph
+    )
 
 
 # Each runtime is imported by its own loader: a trial pays for one alone, with telemetry off.
@@ -69,11 +76,11 @@ def load_torch(options: argparse.Namespace, _precision: str) -> Loaded:
     model = TorchModel(
         options.model,
         inputs,
-        threads=options.threads,
+        threads=thread_count(options.threads),
         device=options.device,
         resolution=options.resolution,
     )
-    return Loaded([model], inputs, model.load_ms, model.version, model.settings)
+    return Loaded([model], inputs, model.load_ms, model.version, model.settings, model.facts)
 
 
 def load_onnx_runtime(options: argparse.Namespace, precision: str) -> Loaded:
@@ -81,14 +88,15 @@ def load_onnx_runtime(options: argparse.Namespace, precision: str) -> Loaded:
 
     device = "tensorrt" if options.backend.startswith("tensorrt") else options.device
     tuning = {"trt_fp16_enable": "True"} if precision == "f16" else {}
-    shapes = (options.batch, options.shape, options.inputs, options.sequence)
-    setup = SessionSetup(options.threads, device, tuning=tuning, shape_options=shapes)
+    shapes = (options.batch, options.shape, options.inputs, options.input, options.sequence)
+    setup = SessionSetup(thread_count(options.threads), device, tuning=tuning, shape_options=shapes)
     model = OrtModel(model_file(options), setup)
-    inputs = inputs_for(model.input_specs(), options)
-    settings = model.settings() | (model.placement(inputs.arrays) if device != "cpu" else {})
+    generated = GENERATED.get(options.model)
+    inputs = inputs_for(model.input_specs(), options, None if generated else read_graph(model.path))
+    settings, facts = model.describe(inputs, generated.precision if generated else "")
     # Torch's inputs stay on the GPU, so these must too.
     request = model.request(inputs.arrays, on_device=device != "cpu")
-    return Loaded([request], inputs, model.load_ms, model.version, settings.copy)
+    return Loaded([request], inputs, model.load_ms, model.version, settings.copy, facts.copy)
 
 
 def load_openvino(options: argparse.Namespace, precision: str) -> Loaded:
@@ -97,12 +105,14 @@ def load_openvino(options: argparse.Namespace, precision: str) -> Loaded:
     runtime.require_device("CPU", precision)
     model, inputs, load_ms = runtime.load(
         model_file(options),
-        lambda specs: inputs_for(specs, options),
-        named=options.model not in GENERATED or bool(options.shape),
-        threads=options.threads,
+        lambda specs, graph: inputs_for(specs, options, graph),
+        inspect=options.model not in GENERATED or bool(options.shape),
+        threads=thread_count(options.threads),
+        auto=options.threads == "auto",
         precision=precision,
     )
-    return Loaded(model.requests, inputs, load_ms, runtime.openvino_version(), model.settings.copy)
+    version = runtime.openvino_version()
+    return Loaded(model.requests, inputs, load_ms, version, model.settings.copy, model.facts.copy)
 
 
 BACKENDS = {
@@ -130,6 +140,7 @@ def main(report: Report) -> None:
     )
     report.version = loaded.version
     report.settings |= loaded.settings()
+    report.facts |= loaded.facts()
     if timing:
         report.result("Items per second", timing.per_second * loaded.inputs.batch)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from pts_py.profiles.common.inputs import Inputs, describe_inputs
+from pts_py.profiles.common.inputs import Inputs, describe_inputs, naming_seeded
 from pts_py.profiles.common.models.answers import check_answer
 from pts_py.profiles.common.models.registry import GENERATED
 from pts_py.profiles.common.outputs import record_outputs
@@ -30,16 +30,17 @@ def run_inference(
 ) -> Timing | None:
     """Time the requests side by side. While preparing, only try one, and return None."""
     timing = None
-    if preparing():
-        requests = requests[:1]
-        requests[0]()
-    else:
-        timing = measure_concurrently(requests)
-        report.inference(timing, load_ms=load_ms, batch=inputs.batch)
+    with naming_seeded(inputs):
+        if preparing():
+            requests = requests[:1]
+            requests[0]()
+        else:
+            timing = measure_concurrently(requests)
+            report.inference(timing, load_ms=load_ms, batch=inputs.batch)
     describe_inputs(report, inputs)
     for request in requests:
         outputs = request.outputs()
-        record_outputs(report, outputs)
+        record_outputs(report, outputs, inputs.advice())
         if model in GENERATED:
             check_answer(model, inputs, outputs, precision)
     return timing

@@ -1,16 +1,18 @@
-"""The arrays that a model is timed on: seeded ones, or the user's own from an `.npz` file."""
+"""The arrays that a model is timed on: the user's own, and seeded ones for the rest."""
 
 import hashlib
 import math
-import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
-from pts_py.profiles.common.seeded import uniform
+from pts_py.profiles.common.given_inputs import MAX_VALUES, Arrays, keys_of, read_npz, typed_array
+from pts_py.profiles.common.graph import Graph
+from pts_py.profiles.common.option_text import ABSENT, SEEDED, parse_values
+from pts_py.profiles.common.seeded_inputs import SMALL, Seeder
 from pts_py.profiles.common.shapes import (
     InputSpec,
     Shape,
@@ -18,25 +20,41 @@ from pts_py.profiles.common.shapes import (
     given_shapes,
     resolve_shapes,
 )
-from pts_py.profiles.common.workload import SEED, BadInput, Parser, Report, brief, positive
-
-Arrays = Mapping[str, NDArray[Any]]
-
-MAX_VALUES = 2**30
-# Low enough for the vocabulary of a model that reads single characters.
-TOKEN_IDS = 100
+from pts_py.profiles.common.workload import (
+    SEED,
+    BadInput,
+    Parser,
+    Report,
+    Skip,
+    WorkloadError,
+    brief,
+    positive,
+)
 
 
 class Inputs(NamedTuple):
+    # A sequence or a map has several, keyed as in an inputs file.
     arrays: Arrays
     batch: int
     from_file: bool
+    seeded: tuple[str, ...] = ()
+
+    def advice(self) -> str:
+        """What to add to an error that the seeded values may have caused."""
+        if not self.seeded:
+            return ""
+        names = ", ".join(self.seeded[:6]) + (" and more" if self.seeded[6:] else "")
+        return (
+            f". The values of {names} were made up, which may be the cause: "
+            "give real ones with --option inputs=FILE.npz or --option input=NAME:VALUE"
+        )
 
 
 def add_input_options(parser: Parser) -> None:
     parser.add_argument("--batch", type=positive, default=1)
     parser.add_argument("--shape", default="")
     parser.add_argument("--inputs", type=Path)
+    parser.add_argument("--input", default="")
 
 
 def make_inputs(
@@ -45,91 +63,124 @@ def make_inputs(
     shape: str = "",
     npz: Path | None = None,
     sizes: Sequence[int] = (),
+    values: str = "",
+    graph: Graph | None = None,
 ) -> Inputs:
-    """An array for each input. Those that the file does not hold are seeded."""
-    real = _read_npz(npz, specs) if npz else {}
-    given = given_shapes(shape, [spec for spec in specs if spec.name not in real])
-    if twice := given.keys() & real.keys():
-        raise BadInput(f"both the shape option and the inputs file give {', '.join(sorted(twice))}")
-    shapes = resolve_shapes(specs, batch, given | {n: a.shape for n, a in real.items()}, sizes)
-    values = sum(map(math.prod, shapes.values()))
-    if specs and not values:
+    """The arrays for a model's inputs. `graph` is that of a model that is not generated."""
+    real = read_npz(npz, specs) if npz else {}
+    typed = parse_values(values)
+    _check_given(specs, real, typed)
+    tensors = [s for s in specs if not s.holder and typed.get(s.name) != [ABSENT]]
+    shapes = _shapes(tensors, batch, shape, real, typed, sizes, graph)
+    count = sum(map(math.prod, shapes.values()))
+    if shapes and not count and not real:
         raise BadInput("every input would be empty, so the model would do no work")
-    if values > MAX_VALUES:
+    if count > MAX_VALUES:
         raise BadInput(f"the inputs would hold more than {MAX_VALUES} values")
-    arrays = {s.name: real[s.name] if s.name in real else _seeded(s, shapes[s.name]) for s in specs}
-    return Inputs(arrays, batch, bool(real))
+    seeder = Seeder(tensors, shapes, batch, graph)
+    _refuse_doubts(seeder, [s for s in tensors if s.name not in real and s.name not in typed])
+    arrays: dict[str, NDArray[Any]] = {}
+    seeded = []
+    for spec in specs:
+        if spec not in tensors or spec.name in real:
+            arrays |= {key: real[key] for key in keys_of(spec, real)}
+        elif typed.get(spec.name, [SEEDED]) == [SEEDED] and spec.dtype != "object":
+            arrays[spec.name] = seeder.array(spec)
+            seeded.append(spec.name)
+        else:
+            arrays[spec.name] = typed_array(typed[spec.name], spec, shapes[spec.name])
+    return Inputs(arrays, batch, bool(real), tuple(seeded))
+
+
+@contextmanager
+def naming_seeded(inputs: Inputs) -> Iterator[None]:
+    """Add to a runtime's error that some inputs were made up."""
+    try:
+        yield
+    except (WorkloadError, Skip):
+        raise
+    except Exception as error:
+        raise WorkloadError(f"the model failed: {brief(error)}{inputs.advice()}") from error
 
 
 def describe_inputs(report: Report, inputs: Inputs) -> None:
     shapes = [f"{name}:{format_shape(array.shape)}" for name, array in inputs.arrays.items()]
     report.settings["Input shape"] = " ".join(shapes)
+    report.facts |= {"input_shape": " ".join(shapes), "batch": inputs.batch}
     report.settings |= {"Inputs": "from a file"} if inputs.from_file else {"Seed": str(SEED)}
+    if small := [
+        f"{name}:{'+'.join(str(value).lower() for value in array.flat)}"
+        for name in inputs.seeded
+        if (array := inputs.arrays[name]).ndim < 2 and 0 < array.size <= SMALL
+    ]:
+        report.settings["Seeded values"] = " ".join(small)
     report.settings["Inputs repeat"] = "yes"
     report.inputs_digest = digest(inputs.arrays)
 
 
 def digest(arrays: Arrays) -> str:
     content = hashlib.sha256()
-    for name in sorted(arrays):
-        content.update(format_shape(arrays[name].shape).encode())
-        content.update(arrays[name].tobytes())
+    for _, array in sorted(arrays.items()):
+        content.update(format_shape(array.shape).encode())
+        content.update(repr(array.tolist()).encode() if array.dtype == object else array.tobytes())
     return content.hexdigest()[:12]
 
 
-def _numpy_type(spec: InputSpec) -> np.dtype[Any]:
-    try:
-        return np.dtype(spec.dtype)
-    except TypeError:
-        raise BadInput(
-            f"the input {spec.name} is a {spec.dtype}, which numpy cannot hold"
-        ) from None
+def _check_given(specs: Sequence[InputSpec], real: Arrays, typed: Mapping[str, list[str]]) -> None:
+    names = [spec.name for spec in specs]
+    if unknown := typed.keys() - names:
+        raise BadInput(f"the model has no input {min(unknown)}, only {', '.join(names)}")
+    for spec in specs:
+        name, in_file, absent = spec.name, keys_of(spec, real), typed.get(spec.name) == [ABSENT]
+        if in_file and name in typed:
+            raise BadInput(f"both the input option and the inputs file give {name}")
+        if absent and not (spec.optional or spec.holder):
+            raise BadInput(f"the input {name} is not optional")
+        if spec.holder and not in_file and not absent:
+            first, second = ("keys", "values") if spec.holder == "map" else (0, 1)
+            raise BadInput(
+                f"the input {name} is a {spec.holder}: give it with --option inputs=FILE.npz, as "
+                f"the arrays {name}/{first} and {name}/{second}, or --option input={name}:{ABSENT}"
+            )
 
 
-def _seeded(spec: InputSpec, shape: Shape) -> NDArray[Any]:
-    """Values that make the model do its full work: nothing masked, valid indices."""
-    dtype, name = _numpy_type(spec), spec.name.lower()
-    if dtype.kind not in "biuf":
-        raise BadInput(f"the input {spec.name} holds text: give it with --option inputs=FILE.npz")
-    if "mask" in name:
-        return np.ones(shape, dtype)
-    if dtype.kind == "f":
-        return uniform(spec.name, shape, 0, 1).astype(dtype, copy=False)
-    if dtype.kind == "b" or "type" in name or "segment" in name:
-        return np.zeros(shape, dtype)
-    if "position" in name and shape:
-        return np.broadcast_to(np.arange(shape[-1], dtype=dtype), shape).copy()
-    return uniform(spec.name, shape, 1, TOKEN_IDS).astype(dtype)
+def _shapes(
+    specs: Sequence[InputSpec],
+    batch: int,
+    text: str,
+    real: Arrays,
+    typed: Mapping[str, list[str]],
+    sizes: Sequence[int],
+    graph: Graph | None,
+) -> dict[str, Shape]:
+    given = given_shapes(text, [spec for spec in specs if spec.name not in real])
+    if twice := given.keys() & real.keys():
+        raise BadInput(f"both the shape option and the inputs file give {', '.join(sorted(twice))}")
+    for spec in specs:
+        count = len(typed.get(spec.name, ()))
+        if spec.name in real:
+            given[spec.name] = real[spec.name].shape
+        elif count > 1 and len(spec.dims) < 2 and not any(isinstance(d, int) for d in spec.dims):
+            given.setdefault(spec.name, (count,))
+        elif graph and spec.name in graph.shapeless and spec.name not in given and not count:
+            raise BadInput(
+                f"the model gives {spec.name} no shape: add --option shape={spec.name}:NxN"
+            )
+    return resolve_shapes(specs, batch, given, sizes)
 
 
-def _read_npz(path: Path, specs: Sequence[InputSpec]) -> Arrays:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > 4 * MAX_VALUES:
-                raise BadInput(f"{path.name} unpacks to more than {4 * MAX_VALUES} bytes")
-        with np.load(path, allow_pickle=False) as saved:
-            arrays = {name: np.asarray(saved[name]) for name in saved.files}
-    except BadInput:
-        raise
-    except Exception as error:
-        # Between them, zipfile, zlib and numpy raise a dozen types for a damaged file.
-        raise BadInput(f"{path.name} is not a file from numpy.savez: {brief(error)}") from error
-    by_name = {spec.name: spec for spec in specs}
-    if list(arrays) == ["arr_0"] and len(specs) == 1:
-        arrays = {specs[0].name: arrays["arr_0"]}
-    if not arrays or arrays.keys() - by_name.keys():
-        raise BadInput(
-            f"{path.name} holds {', '.join(arrays) or 'nothing'}, "
-            f"but the model's inputs are {', '.join(by_name)}"
-        )
-    return {name: _converted(array, by_name[name]) for name, array in arrays.items()}
-
-
-def _converted(array: NDArray[Any], spec: InputSpec) -> NDArray[Any]:
-    """The array in the model's type, as long as that keeps its values."""
-    dtype = _numpy_type(spec)
-    if (array.dtype.kind in "biuf") == (dtype.kind in "biuf"):
-        converted = array.astype(dtype, order="C")
-        if dtype.kind not in "biu" or np.array_equal(converted, array):
-            return converted
-    raise BadInput(f"the file's {spec.name} is {array.dtype}, but the model wants {spec.dtype}")
+def _refuse_doubts(seeder: Seeder, specs: Sequence[InputSpec]) -> None:
+    doubts = {spec: doubt for spec in specs if (doubt := seeder.doubt(spec))}
+    if not doubts:
+        return
+    reasons = "; ".join(f"{spec.name} {doubt}" for spec, doubt in doubts.items())
+    example = "+".join(
+        f"{spec.name}:{'+'.join(['VALUE'] * math.prod(seeder.shapes[spec.name]))}"
+        if seeder.is_small(spec) or spec.dtype == "object"
+        else f"{spec.name}:{SEEDED}"
+        for spec in doubts
+    )
+    raise BadInput(
+        f"the work depends on values that cannot be inferred: {reasons}. "
+        f"Give them with --option inputs=FILE.npz, or with --option input={example[:300]}"
+    )

@@ -1,25 +1,30 @@
 """Checks a model's outputs, and keeps a sample by which runs can be compared."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pts_py.profiles.common.shapes import format_shape
 from pts_py.profiles.common.workload import Report, WorkloadError
 
 SAMPLE_SIZE = 16384
+LISTED_SHAPES = 8
 
 
-def record_outputs(report: Report, outputs: Sequence[Any]) -> None:
-    arrays = [o for o in outputs if isinstance(o, np.ndarray) and o.dtype.kind in "biuf" and o.size]
-    # Minus infinity is how models mask a score, so it is no fault.
-    if any(np.isnan(array).any() or np.isposinf(array).any() for array in arrays):
+def record_outputs(report: Report, outputs: Sequence[Any], advice: str = "") -> None:
+    arrays = [array for array in _numbers(outputs) if array.size]
+    # Minus infinity is how models mask a score, so it is no fault unless it is all there is.
+    if any(np.isnan(array).any() or np.isposinf(array).any() for array in arrays) or (
+        arrays and all(np.isneginf(array).all() for array in arrays)
+    ):
         raise WorkloadError(
-            "the model's output holds NaN or infinity, so its time does not count. "
-            "If it needs real inputs, give them with --option inputs=FILE.npz"
+            f"the model's output holds NaN or infinity, so its time does not count{advice}"
         )
     report.outputs = sample(arrays, SAMPLE_SIZE)
+    shapes = [_shape(output) for output in outputs[:LISTED_SHAPES]]
+    report.settings["Output shape"] = " ".join(shapes) + (" ..." if outputs[len(shapes) :] else "")
 
 
 def sample(arrays: Sequence[NDArray[Any]], size: int) -> list[float]:
@@ -30,3 +35,23 @@ def sample(arrays: Sequence[NDArray[Any]], size: int) -> list[float]:
         chosen = array.reshape(-1)[np.arange(count) * (array.size - 1) // max(1, count - 1)]
         values += np.nan_to_num(chosen.astype(np.float64), neginf=0).tolist()
     return values
+
+
+def _numbers(value: Any) -> Iterator[NDArray[Any]]:
+    """The numeric arrays in a tensor, sequence, map or optional value."""
+    if isinstance(value, list | tuple):
+        for item in value:
+            yield from _numbers(item)
+    elif isinstance(value, dict):
+        yield from _numbers(np.array([value[key] for key in sorted(value)]))
+    elif hasattr(value, "dense_shape"):
+        yield from _numbers(value.values())
+    elif (array := np.asarray(value)).dtype.kind not in "OSU":
+        # 2 marks a type that is not NumPy's own, such as bfloat16.
+        yield array.astype(np.float32) if array.dtype.isbuiltin == 2 else array
+
+
+def _shape(output: Any) -> str:
+    if isinstance(output, np.ndarray):
+        return format_shape(output.shape)
+    return f"[{len(output)}]" if isinstance(output, list | dict) else "none"

@@ -21,6 +21,9 @@ class InputSpec(NamedTuple):
     dtype: str
     # A size, the name of a free dimension, or None for a free one without a name.
     dims: tuple[int | str | None, ...]
+    # "sequence" or "map", if the input is not one tensor.
+    holder: str = ""
+    optional: bool = False
 
 
 def parse_shapes(text: str) -> dict[str, Shape]:
@@ -52,6 +55,13 @@ def given_shapes(text: str, specs: Sequence[InputSpec]) -> dict[str, Shape]:
     raise BadInput(f"{format_shape(shape)} does not fit the model's {_listing(specs)}")
 
 
+def canonical_shapes(text: str) -> str:
+    """The one spelling of a `shape` option."""
+    if re.fullmatch(_SIZES, text.strip(), re.I):
+        return format_shape(_sizes(text))
+    return "+".join(f"{n}:{format_shape(shape)}" for n, shape in sorted(parse_shapes(text).items()))
+
+
 def _sizes(text: str) -> Shape:
     return tuple(int(size) for size in re.findall(r"\d+", text))
 
@@ -64,8 +74,34 @@ def resolve_shapes(
     specs: Sequence[InputSpec], batch: int, given: Mapping[str, Shape], sizes: Sequence[int] = ()
 ) -> dict[str, Shape]:
     """Every input's shape. `sizes` are the defaults of an input's free dimensions, in order."""
+    shapes = _filled_shapes(specs, batch, given, sizes)
+    # The result is labelled with the batch size, so the inputs must really have it.
+    if (real := _real_batch(specs, shapes, batch)) != batch:
+        raise BadInput(
+            f"the batch size is {batch}, but the model or the given inputs fix it at "
+            f"{real}: use --option batch={real}"
+        )
+    return shapes
+
+
+def own_batch(specs: Sequence[InputSpec], given: Mapping[str, Shape]) -> int:
+    """The batch size that the model or the given shapes fix, or else 1."""
     named = _named_sizes(specs, given)
-    axes = _batch_axes(specs)
+    fixed = (
+        given[spec.name][axis] if spec.name in given else named.get(str(spec.dims[axis]))
+        for spec in specs
+        if (axis := batch_axes(specs).get(spec.name)) is not None
+    )
+    batch = next(filter(None, fixed), 1)
+    longest = max((len(spec.dims) for spec in specs), default=0)
+    return _real_batch(specs, _filled_shapes(specs, batch, given, [1] * longest), batch)
+
+
+def _filled_shapes(
+    specs: Sequence[InputSpec], batch: int, given: Mapping[str, Shape], sizes: Sequence[int]
+) -> dict[str, Shape]:
+    named = _named_sizes(specs, given)
+    axes = batch_axes(specs)
     shapes: dict[str, Shape] = {}
     unknown: dict[str, None] = {}
     for spec in specs:
@@ -78,7 +114,6 @@ def resolve_shapes(
             f"Give them with --option shape={'+'.join(unknown)}, "
             "or give real inputs with --option inputs=FILE.npz"
         )
-    _check_batch(specs, shapes, batch)
     return shapes
 
 
@@ -128,7 +163,7 @@ def _check_fits(spec: InputSpec, shape: Shape) -> None:
         raise BadInput(f"{format_shape(shape)} does not fit the model's {_listing([spec])}")
 
 
-def _batch_axes(specs: Sequence[InputSpec]) -> dict[str, int]:
+def batch_axes(specs: Sequence[InputSpec]) -> dict[str, int]:
     axes = {spec.name: axis for spec in specs if (axis := _batch_axis(spec)) is not None}
     # A lone vector of unnamed length is more likely a signal than a batch of scalars.
     if all(len(s.dims) == 1 and not _says_batch(s.dims[0]) for s in specs if s.name in axes):
@@ -160,19 +195,16 @@ def _fill(
     return dims
 
 
-def _check_batch(specs: Sequence[InputSpec], shapes: Mapping[str, Shape], batch: int) -> None:
-    """The result is labelled with the batch size, so the inputs must really have it."""
-    if axes := _batch_axes(specs):
+def _real_batch(specs: Sequence[InputSpec], shapes: Mapping[str, Shape], batch: int) -> int:
+    """`batch` if the shapes have it, or else the batch size that they have."""
+    if axes := batch_axes(specs):
         # An axis that is named as the batch must agree; of the unnamed ones, one is enough.
         named = {shapes[s.name][axes[s.name]] for s in specs if any(map(_says_batch, s.dims))}
         found = named - {batch} or {shapes[name][axis] for name, axis in axes.items()}
     else:
-        found = {shape[0] for shape in shapes.values() if _can_be_batch(shape)} or {1}
-    if batch not in found:
-        raise BadInput(
-            f"the batch size is {batch}, but the model or the given inputs fix it at "
-            f"{min(found)}: use --option batch={min(found)}"
-        )
+        found = {shape[0] for shape in shapes.values() if _can_be_batch(shape)}
+    found = found - {0} or {1}
+    return batch if batch in found else min(found)
 
 
 def _can_be_batch(shape: Shape) -> bool:

@@ -12,7 +12,8 @@ THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"
 def auto_threads() -> int:
     """The physical cores that the affinity and the container's quota allow."""
     if sys.platform == "darwin":
-        return int(subprocess.check_output(["/usr/sbin/sysctl", "-n", "hw.physicalcpu"]))
+        # Level 0 is the performance cores, to which Torch keeps too.
+        return int(subprocess.check_output(["/usr/sbin/sysctl", "-n", "hw.perflevel0.physicalcpu"]))
     return usable_cores(os.sched_getaffinity(0), Path("/"))
 
 

@@ -1,13 +1,14 @@
 """Times ONNX Runtime on a generated model, a zoo model or the user's own."""
 
 import argparse
-import re
 from pathlib import Path
 
+from pts_py.profiles.common.graph import read_graph
 from pts_py.profiles.common.inference import run_inference
 from pts_py.profiles.common.inputs import add_input_options, make_inputs
 from pts_py.profiles.common.models.answers import full_precision
 from pts_py.profiles.common.models.registry import GENERATED, onnx_file
+from pts_py.profiles.common.option_text import parse_settings
 from pts_py.profiles.common.workload import (
     BadInput,
     Parser,
@@ -18,7 +19,6 @@ from pts_py.profiles.common.workload import (
 )
 
 MAX_CONCURRENCY = 1024
-CUDA_GRAPH_SWITCHES = ("enable_cuda_graph", "trt_cuda_graph_enable")
 # Sizes for the zoo models' free dimensions other than the batch, by the downloaded file's name.
 ZOO_SIZES = {
     "fcn-resnet101-11.onnx": (520, 520),
@@ -36,8 +36,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "--optimization", choices=["none", "basic", "extended", "all"], default="all"
     )
-    parser.add_argument("--provider-options", type=parse_tuning, default={})
+    parser.add_argument("--provider-options", type=parse_settings, default={})
     parser.add_argument("--memory", choices=["host", "device"], default="host")
+    parser.add_argument("--operators", type=Path)
     parser.add_threads()
     add_input_options(parser)
     options = parser.parse_args()
@@ -49,23 +50,12 @@ def parse_options() -> argparse.Namespace:
 
 def check_cuda_graph(options: argparse.Namespace) -> None:
     """A replayed graph uses the addresses that it was captured with, and copies nothing."""
+    from pts_py.profiles.common.runtimes.ort_settings import CUDA_GRAPH_SWITCHES, is_on
+
+    can_replay = options.memory == "device" and options.concurrency == 1
     for key in CUDA_GRAPH_SWITCHES:
-        is_on = options.provider_options.get(key, "").lower() in ("1", "true")
-        if is_on and (options.memory != "device" or options.concurrency > 1):
+        if is_on(options.provider_options, key) and not can_replay:
             raise BadInput(f"{key} needs --option memory=Device, and one request at a time")
-
-
-def parse_tuning(text: str) -> dict[str, str]:
-    tuning = {}
-    for item in re.split(r"\+(?=\s*[\w.]+\s*=)", text):
-        key, _, value = map(str.strip, item.partition("="))
-        if not key or not value:
-            raise BadInput(f"cannot read the provider option {item!r}: write KEY=VALUE")
-        # A result file that is repeated supplies this text too, and must not reach the disk.
-        if re.search("path|file|folder|dir$|lib", key.replace("calib", ""), re.I):
-            raise BadInput(f"the provider option {key} names a file, which is not allowed")
-        tuning[key] = value
-    return tuning
 
 
 def main(report: Report) -> None:
@@ -82,21 +72,25 @@ def main(report: Report) -> None:
         options.executor == "parallel",
         options.optimization,
         options.provider_options,
-        (options.batch, options.shape, options.inputs),
+        (options.batch, options.shape, options.inputs, options.input),
+        options.operators,
     )
     model = OrtModel(onnx_file(options.model) if generated else Path(options.model), setup)
     sizes = generated.sizes if generated else ZOO_SIZES.get(options.model, ())
-    inputs = make_inputs(model.input_specs(), options.batch, options.shape, options.inputs, sizes)
-    if options.device != "cpu":
-        report.settings |= model.placement(inputs.arrays)
+    graph = None if generated else read_graph(model.path)
+    given = (options.batch, options.shape, options.inputs, sizes, options.input)
+    inputs = make_inputs(model.input_specs(), *given, graph)
+    settings, facts = model.describe(inputs, generated.precision if generated else "")
+    report.facts |= facts
     on_device = options.memory == "device"
     requests = [model.request(inputs.arrays, on_device) for _ in range(options.concurrency)]
     report.version = model.version
-    report.settings |= model.settings() | {"Concurrent requests": str(len(requests))}
+    report.settings |= settings | {"Concurrent requests": str(len(requests))}
     if generated:
         report.settings["Model precision"] = generated.precision
-    # Provider options can lower the precision on purpose.
-    precision = "tuned" if setup.tuning else full_precision(options.device)
+    # Provider options can lower the precision on purpose; those about threads cannot.
+    is_tuned = any(not key.startswith(("session.int", "device_id")) for key in setup.tuning)
+    precision = "tuned" if is_tuned else full_precision(options.device)
     timing = run_inference(
         report, requests, inputs, model=options.model, load_ms=model.load_ms, precision=precision
     )

@@ -33,6 +33,7 @@ def main(report: Report) -> None:
     )
     report.version = model.version
     report.settings |= model.settings()
+    report.facts |= model.facts()
     if timing:
         slowest, quickest = 1000 / timing.max_ms, 1000 / timing.min_ms
         report.result("Batches per second", timing.per_second, slowest, quickest)

@@ -77,7 +77,7 @@ def test_any_shape_text_is_used_or_refused_in_words(text, batch):
         (floats(1, 8), 8, "", "--option batch=1"),
         (floats(4, 8), 1, "", "--option batch=4"),
         ([InputSpec("x", "object", (1,))], 1, "", "holds text"),
-        ([InputSpec("x", "seq(tensor(float))", ())], 1, "", "numpy cannot hold"),
+        ([InputSpec("x", "float32", (), "sequence")], 1, "", "arrays x/0 and x/1"),
     ],
 )
 def test_what_would_make_the_label_untrue_is_refused(specs, batch, text, message):
@@ -116,7 +116,7 @@ def test_a_file_gives_real_inputs_and_the_size_of_the_others(tmp_path):
         ({"ids": np.ones((1, 3))}, "the model's inputs are input_ids"),
         ({"input_ids": np.full((1, 3), 0.5)}, "wants int64"),
         ({"input_ids": np.array([["a"]])}, "wants int64"),
-        ({"input_ids": np.array([{}])}, "not a file from numpy.savez"),
+        ({"input_ids": np.array([{}])}, "dtype=str"),
         ({}, "holds nothing"),
     ],
 )
@@ -148,6 +148,6 @@ def test_an_output_that_is_no_number_fails(wrong):
 def test_outputs_are_kept_whole_or_sampled_from_end_to_end():
     report = Report()
     record_outputs(report, [np.array([1, -np.inf]), np.empty(0), [{"cat": 1}], np.array([[7]])])
-    assert report.outputs == [1, 0, 7]
+    assert report.outputs == [1, 0, 1, 7]
     record_outputs(report, [np.arange(10**6)])
     assert (len(report.outputs), report.outputs[0], report.outputs[-1]) == (SAMPLE_SIZE, 0, 999_999)

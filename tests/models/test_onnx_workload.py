@@ -11,7 +11,7 @@ from pts_py.profiles.common.inputs import make_inputs
 from pts_py.profiles.common.models.answers import check_answer, full_precision
 from pts_py.profiles.common.models.registry import GENERATED
 from pts_py.profiles.common.threads import allowed_cores
-from pts_py.profiles.common.workload import WorkloadError
+from pts_py.profiles.common.workload import Skip, WorkloadError
 from tests.models import small_models
 
 
@@ -33,8 +33,16 @@ def test_a_generated_model_gives_both_results_and_what_was_read_back(onnx_trial)
         "Concurrent requests": "2",
         "Model precision": "f32",
         "Input shape": "image:2x3x224x224",
+        "Output shape": "2x1000",
         "Seed": "0",
         "Inputs repeat": "yes",
+    }
+    assert trial.facts == {
+        "runtime": "ONNX Runtime",
+        "device": "CPU",
+        "precision": "f32",
+        "input_shape": "image:2x3x224x224",
+        "batch": 2,
     }
     assert len(trial.iterations_ms) >= 10
     assert len(trial.outputs) == 2000
@@ -97,6 +105,15 @@ def test_int8_for_cpus_is_not_timed_on_a_gpu(onnx_trial):
         ("session.intra_op.allow_spinning=0+session.set_denormal_as_zero=1", ""),
         ("use_tf32=0", "CPUExecutionProvider has no option use_tf32"),
         ("trt_extra_plugin_lib_paths=a.so", "names a file"),
+        ("trt_int8_calibration_table_name=a", "names a file"),
+        ("session.optimized_model_filepath=a", "names a file"),
+        ("trt_profile_min_shapes=x:1x4", "has no option trt_profile_min_shapes"),
+        ("session.intra_op.alow_spining=0", "no such session setting"),
+        ("session.intra_op_num_threads=2", "no such session setting"),
+        ("memory.enable_memory_arena_shrinkage=cpu:0", "no such session setting"),
+        ("session.intra_op.allow_spinning=true", "take 1 or 0"),
+        ("session.inter_op.allow_spinning=0", "only to executor=Parallel"),
+        ("session.x64quantprecision=1+session.x64quantprecision=0", "twice"),
         ("enable_cuda_graph=1", "needs --option memory=Device"),
         ("spinning", "write KEY=VALUE"),
     ],
@@ -148,15 +165,26 @@ def test_workers_are_bound_to_cores_as_in_a_default_session(runtime, tmp_path):
 
 def test_the_providers_that_really_ran_are_read_from_a_trace(runtime, tmp_path):
     model = runtime.OrtModel(small_models.elementwise(tmp_path / "a.onnx"), runtime.SessionSetup(1))
-    assert model.placement({"x": np.ones((1, 4), np.float32)}) == {}
-    (trace,) = (tmp_path / "placements").glob("*.json")
-    assert json.loads(trace.read_bytes()) == {"CPUExecutionProvider": ["Relu"]}
+    assert model.describe(make_inputs(model.input_specs()))[1]["precision"] == "f32"
+    (trace,) = (tmp_path / "traces").glob("*.json")
+    assert json.loads(trace.read_bytes()) == {"CPUExecutionProvider": [["Relu", "float"]]}
 
 
-def test_what_a_gpu_leaves_to_the_cpu_is_told(runtime):
+def test_an_old_driver_or_a_gpu_without_bf16_is_a_skip(runtime):
+    turing = runtime.Gpu("T4", capability=7, cuda=12)
+    runtime.check_gpu(turing, "12.8", {"trt_fp16_enable": "True"})
+    with pytest.raises(Skip, match="needs CUDA 13"):
+        runtime.check_gpu(turing, "13.0", {})
+    with pytest.raises(Skip, match="T4 cannot compute in bf16"):
+        runtime.check_gpu(turing, "12.8", {"trt_bf16_enable": "True"})
+
+
+def test_what_a_gpu_leaves_to_the_cpu_is_told_and_may_not_be_its_main_work(runtime):
     cuda, cpu = runtime.PROVIDERS["cuda"], runtime.PROVIDERS["cpu"]
-    ran = {cuda: ["Relu"], cpu: ["Shape", "QLinearConv", "QLinearConv"]}
-    assert runtime.describe_placement(ran, cuda) == {"Nodes left to CPU": "2 QLinearConv + 1 Shape"}
+    ran = {cuda: [["Relu", "float"]], cpu: [["Shape", "float"], *[["Gather", "int64"]] * 2]}
+    assert runtime.describe_placement(ran, cuda) == {"Nodes left to CPU": "2 Gather + 1 Shape"}
+    with pytest.raises(Skip, match="QLinearConv to the CPU"):
+        runtime.describe_placement(ran | {cpu: [["QLinearConv", "uint8"]]}, cuda)
     with pytest.raises(WorkloadError, match="ran no part"):
         runtime.describe_placement(ran, runtime.PROVIDERS["tensorrt"])
 

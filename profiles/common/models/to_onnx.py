@@ -20,7 +20,7 @@ def to_onnx(net: Network) -> onnx.ModelProto:
     model.opset_import.append(helper.make_opsetid("", OPSET))
     graph = model.graph
     graph.name = "generated"
-    for name, dtype, dims in net.inputs:
+    for name, dtype, dims, *_ in net.inputs:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         graph.input.append(helper.make_tensor_value_info(name, element, dims))
     writer = _Writer(graph)

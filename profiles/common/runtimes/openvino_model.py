@@ -1,9 +1,14 @@
 """Compile a model with OpenVINO, and hold the runtime to what was asked of it."""
 
+import os
 import re
+import shutil
+import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +17,27 @@ import openvino as ov
 from numpy.typing import NDArray
 
 from pts_py.profiles.common.cache import cache_folder
-from pts_py.profiles.common.dimension_names import read_dimension_names, with_names
-from pts_py.profiles.common.inputs import Inputs
+from pts_py.profiles.common.given_inputs import numpy_type
+from pts_py.profiles.common.graph import Graph, read_graph
+from pts_py.profiles.common.inputs import Inputs, naming_seeded
 from pts_py.profiles.common.shapes import InputSpec
-from pts_py.profiles.common.threads import auto_threads
+from pts_py.profiles.common.threads import allowed_cores, auto_threads
 from pts_py.profiles.common.workload import BadInput, Skip, WorkloadError, brief
 
 # Each compute type, by the name under which a device lists it among its capabilities.
 CAPABILITIES = {"f32": "FP32", "bf16": "BF16", "f16": "FP16"}
 # The layers of the compiled graph that do a network's multiplications.
 HEAVY_LAYERS = {"Convolution", "Deconvolution", "FullyConnected", "MatMul", "Gemm"}
+INT8_TYPES = {"u8", "i8"}
+# The types that NumPy lacks, by their names in OpenVINO and in ml_dtypes.
+RAW_TYPES = {"bf16": "bfloat16", "f8e4m3": "float8_e4m3fn", "f8e5m2": "float8_e5m2"}
 # What OpenVINO puts before the cause of an error: the C++ lines that it passed through.
 SOURCE_LOCATIONS = re.compile(r"(Exception from|Check '.*?' failed at) \S+:\d+: ")
+
+
+@cache
+def core() -> Any:
+    return ov.Core()
 
 
 def openvino_version() -> str:
@@ -32,23 +46,51 @@ def openvino_version() -> str:
 
 def require_device(device: str, precision: str) -> None:
     """Skip where the machine lacks either. OpenVINO itself would fall back without a word."""
-    core = ov.Core()
-    if device != "CPU" and not any(name.startswith(device) for name in core.available_devices):
+    # Listing the devices loads every plugin, so the CPU is taken as there.
+    if device != "CPU" and not {device, f"{device}.0", device.removesuffix(".0")}.intersection(
+        core().available_devices
+    ):
         raise Skip(f"OpenVINO finds no {device} on this machine")
-    offered = core.get_property(device, "OPTIMIZATION_CAPABILITIES")
+    offered = core().get_property(device, "OPTIMIZATION_CAPABILITIES")
     if precision != "auto" and CAPABILITIES[precision] not in offered:
-        raise Skip(f"OpenVINO cannot compute in {precision} on this {device}")
+        raise Skip(
+            f"OpenVINO cannot compute in {precision} on this {device}"
+            + ("" if device == "CPU" else ": add --option precision=Auto")
+        )
 
 
-def read_model(path: Path) -> Any:
+def read_model(path: Path, operators: Path | None = None) -> Any:
     try:
-        return ov.Core().read_model(path)
+        if operators:
+            core().add_extension(str(operators))
+        return core().read_model(path)
     except RuntimeError as error:
         cause = SOURCE_LOCATIONS.sub("", brief(error))
         raise BadInput(f"OpenVINO cannot read {path.name}: {cause}") from error
 
 
-def input_specs(model: Any) -> list[InputSpec]:
+@contextmanager
+def without_links(path: Path, external: set[str]) -> Iterator[Path]:
+    """The model beside real files of weights. OpenVINO refuses links, as in a hub's cache."""
+    names = [name for name in external if not Path(name).is_absolute() and ".." not in name]
+    if not any((path.parent / name).is_symlink() for name in names):
+        yield path
+        return
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=cache_folder()) as folder:
+        for name in (path.name, *names):
+            source, target = (path.parent / name).resolve(), Path(folder, name)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                os.link(source, target)
+            except OSError:
+                shutil.copyfile(source, target)
+        yield Path(folder, path.name)
+
+
+def input_specs(model: Any, graph: Graph | None) -> list[InputSpec]:
+    """OpenVINO drops the names of free dimensions, so they are taken from the graph."""
+    declared = {spec.name: spec.dims for spec in graph.inputs} if graph else {}
     specs = []
     for port in model.inputs:
         name, shape = _name(port), port.partial_shape
@@ -56,7 +98,9 @@ def input_specs(model: Any) -> list[InputSpec]:
             dims = []
         else:
             dims = [size.get_length() if size.is_static else None for size in shape]
-        specs.append(InputSpec(name, _numpy_name(port.element_type), tuple(dims)))
+        named = declared.get(name, ())
+        sizes = named if len(named) == len(dims) else tuple(dims)
+        specs.append(InputSpec(name, _numpy_name(port.element_type), sizes))
     return specs
 
 
@@ -66,13 +110,18 @@ class Request:
     def __init__(self, compiled: Any, arrays: Sequence[NDArray[Any]]) -> None:
         self._request = compiled.create_infer_request()
         for port, array in zip(compiled.inputs, arrays, strict=True):
-            self._request.get_tensor(port).data[...] = array
+            if array.dtype == object:
+                self._request.set_tensor(port, ov.Tensor(array.astype(str)))
+            else:
+                _values(self._request.get_tensor(port))[...] = array
+        # A model that keeps state, such as a decoder's cache, would do more work with each call.
+        self.reset = self._request.reset_state if self._request.query_state() else None
 
     def __call__(self) -> None:
         self._request.infer(share_outputs=True)
 
     def outputs(self) -> list[NDArray[Any]]:
-        return [np.array(tensor.data) for tensor in self._request.output_tensors]
+        return [np.array(_values(tensor)) for tensor in self._request.output_tensors]
 
 
 class _StreamRequest(Request):
@@ -86,7 +135,8 @@ class _StreamRequest(Request):
 class OpenVinoModel:
     """A model compiled for the shapes of `inputs`, with as many requests as the hint calls for.
 
-    `precision` is a key of CAPABILITIES, or "auto" for the device's own choice.
+    `precision` is a key of CAPABILITIES, or "auto" for the device's own choice. With `auto`,
+    `threads` is only a ceiling.
     """
 
     def __init__(
@@ -96,13 +146,15 @@ class OpenVinoModel:
         *,
         threads: int,
         precision: str = "f32",
+        auto: bool = False,
         hint: str = "latency",
         device: str = "CPU",
     ) -> None:
         require_device(device, precision)
         arrays = [inputs[_name(port)] for port in model.inputs]
         _fix_shapes(model, arrays)
-        compiled = ov.Core().compile_model(model, device, _config(device, precision, hint, threads))
+        config = _config(device, precision, hint, threads, auto)
+        compiled = core().compile_model(model, device, config)
         count = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         kind = Request if count == 1 else _StreamRequest
         self.requests = [kind(compiled, arrays) for _ in range(count)]
@@ -112,25 +164,47 @@ class OpenVinoModel:
             self.settings["Layer types"] = " + ".join(
                 f"{number} {name}" for name, number in self.layer_types.most_common()
             )
-        asked = {"Device": device, "Hint": hint, "Precision": precision, "Threads": str(threads)}
-        _refuse_fallback(asked, self.settings)
+        if self.requests[0].reset:
+            self.settings["State"] = "reset before each call"
+        asked = {"Device": device.partition(".")[0], "Hint": hint, "Precision": precision}
+        _refuse_fallback(asked | {"Threads": "auto" if auto else str(threads)}, self.settings)
+        self.is_int8 = bool(self.layer_types.keys() & INT8_TYPES)
+        self.facts = {
+            "runtime": "OpenVINO",
+            "device": device,
+            "precision": "int8" if self.is_int8 else self.settings["Precision"],
+        }
 
 
 def load(
-    path: Path, inputs_for: Callable[[list[InputSpec]], Inputs], *, named: bool, **setup: Any
+    path: Path,
+    inputs_for: Callable[[list[InputSpec], Graph | None], Inputs],
+    *,
+    inspect: bool,
+    operators: Path | None = None,
+    **setup: Any,
 ) -> tuple[OpenVinoModel, Inputs, float]:
     """The model compiled with `setup`, its inputs, and the milliseconds that OpenVINO took.
 
-    With `named`, free dimensions keep their ONNX names, at the cost of reading the file twice.
+    `inspect` reads the file's graph, which a generated model of default shape does not need.
     """
-    names = read_dimension_names(path) if named else {}
-    start = time.perf_counter()
-    source = read_model(path)
-    reading = time.perf_counter() - start
-    inputs = inputs_for(with_names(input_specs(source), names))
-    start = time.perf_counter()
-    model = OpenVinoModel(source, inputs.arrays, **setup)
-    return model, inputs, (reading + time.perf_counter() - start) * 1000
+    graph = read_graph(path) if inspect else None
+    with without_links(path, graph.external if graph else set()) as readable:
+        start = time.perf_counter()
+        source = read_model(readable, operators)
+        reading = time.perf_counter() - start
+        inputs = inputs_for(input_specs(source, graph), graph)
+        start = time.perf_counter()
+        with naming_seeded(inputs):
+            model = OpenVinoModel(source, inputs.arrays, **setup)
+        return model, inputs, (reading + time.perf_counter() - start) * 1000
+
+
+def _values(tensor: Any) -> NDArray[Any]:
+    """A view of the tensor. OpenVINO lends the types that NumPy lacks another type of that size."""
+    name = tensor.element_type.get_type_name()
+    values: NDArray[Any] = tensor.str_data if name == "string" else tensor.data
+    return values.view(numpy_type(RAW_TYPES[name])) if name in RAW_TYPES else values
 
 
 def _name(port: Any) -> str:
@@ -138,9 +212,10 @@ def _name(port: Any) -> str:
 
 
 def _numpy_name(element_type: Any) -> str:
-    # OpenVINO lends the types that NumPy lacks, such as bf16, another type's name.
-    dtype = element_type.to_dtype()
-    return str(dtype.name if ov.Type(dtype) == element_type else element_type.get_type_name())
+    name, dtype = element_type.get_type_name(), element_type.to_dtype()
+    if name == "string":
+        return "object"
+    return str(dtype.name if ov.Type(dtype) == element_type else RAW_TYPES.get(name, name))
 
 
 def _fix_shapes(model: Any, arrays: Sequence[NDArray[Any]]) -> None:
@@ -153,13 +228,18 @@ def _fix_shapes(model: Any, arrays: Sequence[NDArray[Any]]) -> None:
         model.reshape({index: ov.PartialShape(array.shape) for index, array in enumerate(arrays)})
 
 
-def _config(device: str, precision: str, hint: str, threads: int) -> dict[str, object]:
+def _config(device: str, precision: str, hint: str, threads: int, auto: bool) -> dict[str, object]:
     config: dict[str, object] = {"PERFORMANCE_HINT": hint.upper()}
     if precision != "auto":
         config["INFERENCE_PRECISION_HINT"] = precision
     if device == "CPU":
-        config["INFERENCE_NUM_THREADS"] = threads
+        # Only without a count does the latency hint keep to one socket, or to the quick cores.
+        # OpenVINO follows the affinity, but not a quota.
+        if not auto or threads < len(allowed_cores()):
+            config["INFERENCE_NUM_THREADS"] = threads
         config["ENABLE_HYPER_THREADING"] = threads > auto_threads()
+    elif not auto:
+        raise BadInput(f"OpenVINO would ignore the number of threads on the {device}")
     else:
         config["CACHE_DIR"] = str(cache_folder() / "openvino")
     return config
@@ -186,13 +266,13 @@ def _read_back(compiled: Any, device: str) -> dict[str, str]:
     }
     if device == "CPU":
         settings["Threads"] = str(read("INFERENCE_NUM_THREADS"))
+    else:
+        settings["Device name"] = str(core().get_property(device, "FULL_DEVICE_NAME"))
     return settings
 
 
 def _refuse_fallback(asked: dict[str, str], settings: dict[str, str]) -> None:
-    # Auto threads are a ceiling: the latency hint keeps to one socket, or to the quick cores.
-    left_to_the_runtime = {("Precision", "auto"), ("Threads", str(auto_threads()))}
     for name, wanted in asked.items():
         found = settings.get(name, wanted)
-        if found != wanted and (name, wanted) not in left_to_the_runtime:
+        if found != wanted and wanted != "auto":
             raise WorkloadError(f"{name}: asked for {wanted}, but OpenVINO uses {found}")

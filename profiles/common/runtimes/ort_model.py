@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import importlib
 import json
+import re
 import sys
 import tempfile
 import time
@@ -15,7 +16,11 @@ from typing import Any, NamedTuple
 import onnxruntime as ort
 
 from pts_py.profiles.common.cache import cache_folder, cached
-from pts_py.profiles.common.inputs import Arrays
+from pts_py.profiles.common.given_inputs import Arrays
+from pts_py.profiles.common.inputs import Inputs, digest, naming_seeded
+from pts_py.profiles.common.runtimes import ort_values
+from pts_py.profiles.common.runtimes.cuda import Gpu, find_gpu, tensorrt_version
+from pts_py.profiles.common.runtimes.ort_settings import CUDA_GRAPH_SWITCHES, check_tuning, is_on
 from pts_py.profiles.common.shapes import InputSpec
 from pts_py.profiles.common.threads import allowed_cores
 from pts_py.profiles.common.workload import BadInput, Skip, WorkloadError, brief
@@ -31,7 +36,12 @@ OPTIMIZATION_LEVELS = {
     "extended": ort.GraphOptimizationLevel.ORT_ENABLE_EXTENDED,
     "all": ort.GraphOptimizationLevel.ORT_ENABLE_ALL,
 }
-NUMPY_TYPES = {"float": "float32", "double": "float64", "string": "object"}
+FLOAT_TYPES = {"float": "f32", "double": "f64", "float16": "f16", "bfloat16": "bf16"}
+# The operators that do a network's multiplications, and those of them that compute in int8.
+HEAVY = re.compile(r"Conv|MatMul|Gemm|Attention|LSTM|GRU")
+INT8 = re.compile(r"^Q[A-Z]|Integer|DynamicQuantize")
+# By provider, the operator and the first input's type of each node that it runs.
+Trace = Mapping[str, list[list[str]]]
 TENSORRT_PRECISIONS = {
     "trt_fp16_enable": "f16",
     "trt_bf16_enable": "bf16",
@@ -48,40 +58,54 @@ class SessionSetup(NamedTuple):
     tuning: Mapping[str, str] = {}
     # The options that settle the inputs' shapes, which only the open session can work out.
     shape_options: tuple[object, ...] = ()
+    # A library of custom operators.
+    operators: Path | None = None
 
 
 class Request:
     """Each call is one whole inference, from arrays in host memory to arrays in host memory."""
 
-    def __init__(self, session: Any, arrays: Arrays) -> None:
+    def __init__(self, session: Any, feed: dict[str, Any]) -> None:
         self.session = session
-        self.arrays = arrays
+        self.feed = feed
         self.last: list[Any] = []
 
     def __call__(self) -> None:
-        self.last = self.session.run(None, self.arrays)
+        self.last = self.session.run(None, self.feed)
 
     def outputs(self) -> list[Any]:
         return self.last
 
 
+class RawRequest(Request):
+    """For a model with an output of a type that NumPy lacks."""
+
+    def __init__(self, session: Any, feed: dict[str, Any]) -> None:
+        super().__init__(session, {name: ort_values.to_value(each) for name, each in feed.items()})
+
+    def __call__(self) -> None:
+        self.last = self.session.run_with_ort_values(None, self.feed)
+
+    def outputs(self) -> list[Any]:
+        return [ort_values.to_array(value) for value in self.last]
+
+
 class BoundRequest(Request):
     """Inputs and outputs stay in the device's memory, so that no copy is timed."""
 
-    def __init__(self, session: Any, arrays: Arrays, memory: str) -> None:
-        super().__init__(session, arrays)
+    def __init__(self, session: Any, feed: dict[str, Any], memory: str) -> None:
+        super().__init__(session, feed)
         index = int(session.get_provider_options()[session.get_providers()[0]].get("device_id", 0))
         self.binding = session.io_binding()
-        for name, array in arrays.items():
-            value = ort.OrtValue.ortvalue_from_numpy(array, memory, index)
-            self.binding.bind_ortvalue_input(name, value)
+        for name, array in feed.items():
+            self.binding.bind_ortvalue_input(name, ort_values.to_value(array, memory, index))
         for output in session.get_outputs():
             self.binding.bind_output(output.name, memory, index)
         self.binding.synchronize_inputs()
 
     def __call__(self) -> None:
+        # A run waits for its own stream. `synchronize_outputs` would wait for every caller's.
         self.session.run_with_iobinding(self.binding)
-        self.binding.synchronize_outputs()
 
     def outputs(self) -> list[Any]:
         return list(self.binding.copy_outputs_to_cpu())
@@ -92,21 +116,21 @@ class OrtModel:
         self.path = path
         self.setup = setup
         self.version: str = ort.__version__
-        _prepare_device(setup.device)
+        check_tuning(setup.tuning, setup.device, setup.parallel)
+        _prepare_device(setup)
         start = time.perf_counter()
         self.session = _open(path, setup, _session_options(setup))
         self.load_ms = (time.perf_counter() - start) * 1000
 
     def input_specs(self) -> list[InputSpec]:
-        return [
-            InputSpec(each.name, _numpy_type(each.type), tuple(each.shape))
-            for each in self.session.get_inputs()
-        ]
+        return [ort_values.spec_of(each) for each in self.session.get_inputs()]
 
     def request(self, arrays: Arrays, on_device: bool = False) -> Request:
-        if not on_device:
-            return Request(self.session, arrays)
-        return BoundRequest(self.session, arrays, "cpu" if self.setup.device == "cpu" else "cuda")
+        feed = ort_values.feed(self.input_specs(), arrays)
+        if on_device:
+            return BoundRequest(self.session, feed, "cpu" if self.setup.device == "cpu" else "cuda")
+        outputs = map(ort_values.spec_of, self.session.get_outputs())
+        return (RawRequest if any(map(ort_values.is_raw, outputs)) else Request)(self.session, feed)
 
     def settings(self) -> dict[str, str]:
         """How the session really runs, in its own words."""
@@ -122,35 +146,87 @@ class OrtModel:
         if in_force.get(PROVIDERS["cuda"], {}).get("use_tf32") == "1":
             settings["TF32"] = "allowed"
         if lowered := [
-            name
-            for key, name in TENSORRT_PRECISIONS.items()
-            if in_force[provider].get(key, "").lower() in ("1", "true")
+            n for key, n in TENSORRT_PRECISIONS.items() if is_on(in_force[provider], key)
         ]:
             settings["Precision"] = " or ".join(lowered)
         return settings
 
-    def placement(self, arrays: Arrays) -> dict[str, str]:
-        """The nodes that the provider left to others, which it does without a word.
+    def describe(
+        self, inputs: Inputs, precision: str = ""
+    ) -> tuple[dict[str, str], dict[str, str]]:
+        """The settings and the facts. `precision` is that of a generated model.
 
-        They are traced once, while preparing, as the trace takes a second session.
+        Call it before making requests, as it may open the session again.
         """
-        trace = cached(
-            f"placements/{_identity(self.path, self.setup)}.json",
-            lambda file: file.write_text(json.dumps(_trace_nodes(self.path, self.setup, arrays))),
-        )
-        return describe_placement(json.loads(trace.read_bytes()), PROVIDERS[self.setup.device])
+        settings = self.settings()
+        if self.setup.device != "cpu" or not precision:
+            trace = self._trace(inputs)
+            settings |= describe_placement(trace, PROVIDERS[self.setup.device])
+            precision = precision or traced_precision(trace)
+        return settings, {
+            "runtime": "TensorRT" if self.setup.device == "tensorrt" else "ONNX Runtime",
+            "device": "CPU" if self.setup.device == "cpu" else "CUDA",
+            "precision": settings.get("Precision", precision),
+        }
+
+    def _trace(self, inputs: Inputs) -> Trace:
+        """What runs where in one inference. It is traced once, while preparing."""
+        name = f"traces/{_identity(self.path, self.setup)}-{digest(inputs.arrays)}.json"
+        file = cached(name, lambda file: file.write_text(json.dumps(self._trace_nodes(inputs))))
+        trace: Trace = json.loads(file.read_bytes())
+        return trace
+
+    def _trace_nodes(self, inputs: Inputs) -> Trace:
+        # A CUDA graph cannot be captured from arrays in host memory.
+        tuning = {k: v for k, v in self.setup.tuning.items() if k not in CUDA_GRAPH_SWITCHES}
+        setup = self.setup._replace(tuning=tuning)
+        options = _session_options(setup)
+        options.enable_profiling = True
+        # A large model may not fit in memory twice.
+        del self.session
+        with tempfile.TemporaryDirectory() as folder, naming_seeded(inputs):
+            options.profile_file_prefix = f"{folder}/trace"
+            self.session = _open(self.path, setup, options)
+            self.request(inputs.arrays)()
+            events = json.loads(Path(self.session.end_profiling()).read_bytes())
+        if setup != self.setup:
+            del self.session
+            self.session = _open(self.path, self.setup, _session_options(self.setup))
+        trace: dict[str, list[list[str]]] = {}
+        for node in {event["name"]: event.get("args", {}) for event in events}.values():
+            if "provider" in node:
+                types = (name for each in node.get("input_type_shape", ()) for name in each)
+                trace.setdefault(node["provider"], []).append([node["op_name"], next(types, "")])
+        return trace
 
 
-def describe_placement(operators: Mapping[str, list[str]], wanted: str) -> dict[str, str]:
-    if wanted not in operators:
+def describe_placement(trace: Trace, wanted: str) -> dict[str, str]:
+    """The nodes that the provider left to others, which it does without a word."""
+    if wanted == PROVIDERS["cpu"]:
+        return {}
+    if wanted not in trace:
         raise WorkloadError(f"{wanted} ran no part of the model")
+    if heavy := {name for name, _ in trace.get(PROVIDERS["cpu"], ()) if HEAVY.search(name)}:
+        raise Skip(f"{wanted} leaves the model's {' and '.join(sorted(heavy))} to the CPU")
     return {
         f"Nodes left to {provider.removesuffix('ExecutionProvider')}": " + ".join(
-            f"{count} {name}" for name, count in Counter(names).most_common()
+            f"{count} {name}" for name, count in Counter(name for name, _ in nodes).most_common()
         )
-        for provider, names in operators.items()
+        for provider, nodes in trace.items()
         if provider != wanted
     }
+
+
+def traced_precision(trace: Trace) -> str:
+    """The type that the multiplications computed in. A quantised model has few that are not."""
+    nodes = [node for each in trace.values() for node in each]
+    nodes = [node for node in nodes if HEAVY.search(node[0])] or nodes
+    if any(INT8.search(name) for name, _ in nodes):
+        return "int8"
+    types = Counter(FLOAT_TYPES[dtype] for _, dtype in nodes if dtype in FLOAT_TYPES)
+    precision = next((name for name, _ in types.most_common(1)), "")
+    is_packed = any(name == "MatMulNBits" for name, _ in nodes)
+    return f"{precision} on quantised weights" if is_packed else precision
 
 
 def provider_chain(path: Path, setup: SessionSetup) -> list[tuple[str, dict[str, str]]]:
@@ -167,37 +243,32 @@ def provider_chain(path: Path, setup: SessionSetup) -> list[tuple[str, dict[str,
     return [(provider, caching | asked), (PROVIDERS["cuda"], same_gpu)]
 
 
-def _trace_nodes(path: Path, setup: SessionSetup, arrays: Arrays) -> dict[str, list[str]]:
-    """By provider, the operator of each node that it runs in one inference."""
-    options = _session_options(setup)
-    options.enable_profiling = True
-    with tempfile.TemporaryDirectory() as folder:
-        options.profile_file_prefix = f"{folder}/trace"
-        session = _open(path, setup, options)
-        session.run(None, arrays)
-        events = json.loads(Path(session.end_profiling()).read_bytes())
-    nodes = {event["name"]: event.get("args", {}) for event in events}
-    operators: dict[str, list[str]] = {}
-    for node in nodes.values():
-        if "provider" in node:
-            operators.setdefault(node["provider"], []).append(node["op_name"])
-    return operators
-
-
-def _numpy_type(onnx_type: str) -> str:
-    element = onnx_type.removeprefix("tensor(")[:-1] if onnx_type.startswith("tensor(") else ""
-    return NUMPY_TYPES.get(element, element) or onnx_type
-
-
-def _prepare_device(device: str) -> None:
+def _prepare_device(setup: SessionSetup) -> None:
+    device = setup.device
     if PROVIDERS[device] not in ort.get_available_providers():
         raise Skip(f"this build of ONNX Runtime {ort.__version__} has no {PROVIDERS[device]}")
+    if device != "cpu":
+        check_gpu(_gpu(setup), getattr(ort, "cuda_version", ""), setup.tuning)
     # Libraries that pip installed are not on the loader's path; those of the system are.
     if device != "cpu" and hasattr(ort, "preload_dlls"):
         ort.preload_dlls()
     if device == "tensorrt":
         with contextlib.suppress(ImportError):
             importlib.import_module("tensorrt_libs")
+
+
+def check_gpu(gpu: Gpu | None, built_for: str, tuning: Mapping[str, str]) -> None:
+    """Skip what the driver or the GPU is too old for. `built_for` is a version of CUDA."""
+    if gpu and built_for and gpu.cuda < int(built_for.partition(".")[0]):
+        raise Skip(f"this ONNX Runtime needs CUDA {built_for}, and the driver runs {gpu.cuda}")
+    # TensorRT would only log a warning, and still report the option as set.
+    if gpu and gpu.capability < 8 and is_on(tuning, "trt_bf16_enable"):
+        raise Skip(f"the {gpu.name} cannot compute in bf16")
+
+
+def _gpu(setup: SessionSetup) -> Gpu | None:
+    index = setup.tuning.get("device_id", "0")
+    return find_gpu(int(index)) if setup.device != "cpu" and index.isdecimal() else None
 
 
 def _session_options(setup: SessionSetup) -> Any:
@@ -208,7 +279,15 @@ def _session_options(setup: SessionSetup) -> Any:
         options.execution_mode = ort.ExecutionMode.ORT_PARALLEL
         options.inter_op_num_threads = setup.threads
     options.graph_optimization_level = OPTIMIZATION_LEVELS[setup.optimization]
-    for key, value in {**_binding(setup.threads), **setup.tuning}.items():
+    if setup.operators:
+        try:
+            options.register_custom_ops_library(str(setup.operators))
+        except Exception as error:
+            reason = brief(error).replace(str(setup.operators), setup.operators.name)
+            raise BadInput(f"cannot load the operators: {reason}") from error
+    # A default session binds its workers only under the sequential executor.
+    binding = {} if setup.parallel else _binding(setup.threads)
+    for key, value in {**binding, **setup.tuning}.items():
         if "." in key:
             options.add_session_config_entry(key, value)
     return options
@@ -230,6 +309,8 @@ def _open(path: Path, setup: SessionSetup, options: Any) -> Any:
         session = ort.InferenceSession(str(path), options, providers, enable_fallback=0)
     except Exception as error:
         reason = brief(error).replace(str(path), path.name)
+        if "is not a registered function/op" in reason:
+            reason += ". The onnx profile loads custom operators with --option operators=LIBRARY"
         raise WorkloadError(
             f"ONNX Runtime {ort.__version__} cannot load {path.name}: {reason}"
         ) from error
@@ -246,8 +327,11 @@ def _provider_options(setup: SessionSetup) -> dict[str, str]:
 
 
 def _identity(path: Path, setup: SessionSetup) -> str:
-    """Changes with the model, the setup, the files that it names and the installed runtime."""
-    files = [each for each in (path, *setup.shape_options) if isinstance(each, Path)]
+    """Changes with the model, the setup, the files that it names, the runtime and the GPU."""
+    files = [
+        each for each in (path, setup.operators, *setup.shape_options) if isinstance(each, Path)
+    ]
     stamps = [(file.absolute(), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    identity = repr((stamps, setup, sys.prefix, ort.__version__))
+    tensorrt = tensorrt_version() if setup.device == "tensorrt" else None
+    identity = repr((stamps, setup, sys.prefix, ort.__version__, tensorrt, _gpu(setup)))
     return hashlib.sha256(identity.encode()).hexdigest()[:16]

@@ -65,6 +65,14 @@ class TorchModel:
     def outputs(self) -> list[Any]:
         return [tensor.cpu().numpy() for tensor in self.last]
 
+    def facts(self) -> dict[str, str]:
+        settings = self.settings()
+        return {
+            "runtime": "Torch",
+            "device": settings["Device"],
+            "precision": settings["Precision"],
+        }
+
     def settings(self) -> dict[str, str]:
         """How the latest inference really ran, read from what it gave."""
         output = self.last[0]
