@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.hub_server import Hub
 from tests.profile_folders import write_profile
 
 settings.register_profile("quick", max_examples=50, derandomize=True, deadline=None, database=None)
@@ -114,6 +115,12 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def hub(serve, tmp_path, monkeypatch):
+    """An empty Hugging Face hub on loopback, with an empty cache and no token."""
+    return Hub(serve, tmp_path / "hub home", monkeypatch)
 
 
 @pytest.fixture

@@ -1,55 +1,57 @@
-"""Model files in Hugging Face repositories."""
+"""A model on Hugging Face, with the files that hold its weights."""
 
-import re
+import shutil
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
-from urllib.parse import quote, unquote
 
+from pts_py.harness.download.hub_names import HubFile, parse_hub_file
+from pts_py.harness.errors import Failure
+from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home
 
-_NAME = r"\w[\w.-]{0,199}"
-_REPOSITORY = rf"(?P<repository>{_NAME}/{_NAME})"
-_PATH = r"(?P<path>(?:\w[\w.+ -]{0,199}/){0,16}\w[\w.+ -]{0,199}\.\w{1,16})"
-# Pull requests, where many ONNX exports wait, are revisions with slashes in their names.
-_REVISION = rf"(?P<revision>refs/(?:pr|convert)/{_NAME}|{_NAME})"
-_FORMS = (
-    rf"https?://(?:huggingface|hf)\.co/{_REPOSITORY}/(?:blob|resolve)/{_REVISION}/{_PATH}(?:\?.*)?",
-    rf"hf://(?:models/)?{_REPOSITORY}(?:@{_REVISION})?/{_PATH}",
-    rf"(?:hf:(?://)?)?{_REPOSITORY}[/:]{_PATH}(?:@{_REVISION})?",
-)
+__all__ = ["fetch_hub_file", "parse_hub_file"]
 
 
-class HubFile(NamedTuple):
-    repository: str
-    revision: str
-    path: str
-
-
-def parse_hub_file(text: str) -> HubFile | None:
-    """`[hf:]OWNER/REPO/PATH[@REVISION]`, the hub's own `hf://` URI, or a file's web address."""
-    for form in _FORMS:
-        if match := re.fullmatch(form, unquote(text)):
-            return HubFile(match["repository"], match["revision"] or "main", match["path"])
-    return None
-
-
-def fetch_hub_file(model: HubFile) -> Path:
-    """The file and its companions in the data folder; each is downloaded once."""
+def fetch_hub_file(wanted: HubFile) -> Path:
+    """The model's path. Its companions lie beside it, and come from the same commit."""
     from pts_py.harness.catalog.user_files import companion_names
+    from pts_py.harness.download.hub_client import fetch, list_files
 
-    path = _fetch(model)
-    for name in companion_names(path):
-        _fetch(model._replace(path=str(PurePosixPath(model.path).parent / name)))
-    return path
+    file = wanted
+    try:
+        file = wanted if wanted.path else _only_model(wanted, list_files(wanted))
+        path = fetch(file)
+        model = HubFile.cached_at(path) or file
+        folder = PurePosixPath(model.path).parent
+        companions = {}
+        for name in companion_names(path):
+            file = model._replace(path=str(folder / name))
+            companions[file] = fetch(file)
+    except Failure as error:
+        raise Failure(f"{file} could not be fetched: {error}.") from None
+    for file, cached in companions.items():
+        _plain_copy(file, cached)
+    return _plain_copy(model, path) if companions else path
 
 
-def _fetch(file: HubFile) -> Path:
-    revision = quote(file.revision, safe="")
-    target = data_home() / "hub" / file.repository / revision / file.path
-    if not target.is_file():
-        from pts_py.harness.download.hub_access import hub_endpoint
-        from pts_py.harness.download.mirrors import download
+def _only_model(repository: HubFile, paths: list[str]) -> HubFile:
+    onnx = [path for path in paths if path.lower().endswith(".onnx")]
+    openvino = [path for path in paths if path.endswith(".xml") and f"{path[:-3]}bin" in paths]
+    models = [repository._replace(path=path) for path in onnx or openvino]
+    if not models:
+        raise InputError(f"{repository} has no ONNX or OpenVINO model.")
+    if len(models) > 1:
+        listed = "".join(f"\n  {model}" for model in models)
+        raise InputError(f"{repository} has {len(models)} models. Name one:{listed}")
+    return models[0]
 
-        path = f"{file.repository}/resolve/{revision}/{quote(file.path)}"
-        download([f"{hub_endpoint()}/{path}"], target)
-    return target
+
+def _plain_copy(file: HubFile, cached: Path) -> Path:
+    """A copy in the data folder, as ONNX refuses weights behind a link, such as the cache's."""
+    from pts_py.harness.process.locks import locked
+
+    copy = data_home() / "hub" / file.cache_path
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    with locked(data_home() / "hub" / ".lock", "another copy of a model"):
+        if not copy.is_file():
+            shutil.copyfile(cached, copy.with_name(f".{copy.name}.copy")).replace(copy)
+    return copy

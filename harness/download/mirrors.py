@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -10,22 +11,23 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname, urlopen
 
 import requests
+import truststore
 
-from pts_py.harness.download.digests import Digest
-from pts_py.harness.download.hub_access import at_chosen_hub, hub_headers, is_at_hub, is_hub_offline
-from pts_py.harness.download.progress import DownloadProgress
+from pts_py.harness.download.checks import FileCheck
+from pts_py.harness.download.hub_names import HubFile, parse_hub_file
+from pts_py.harness.download.progress import with_progress
 from pts_py.harness.errors import Failure
 from pts_py.harness.messages import notify
 from pts_py.harness.process.locks import locked
 from pts_py.reporting.results.remote import without_secrets
+from pts_py.reporting.results.tls import UNVERIFIED, is_unverified
 from pts_py.reporting.version import USER_AGENT
 
 _CHUNK = 64 * 1024
 _CONNECT_SECONDS, _SILENT_SECONDS = 15, 60
-# Attempts in a row that bring no new bytes, before the next mirror is tried.
-_FRUITLESS_ATTEMPTS = 3
-# Hugging Face counts requests in windows of five minutes.
-_USUAL_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 1, 300
+# The pauses between passes over the mirrors whose fault may go away.
+_PAUSES_SECONDS = (1, 2, 4, 8)
+_LONGEST_PAUSE_SECONDS = 300
 
 
 class _MirrorFailed(Exception):
@@ -40,27 +42,37 @@ class _Interrupted(_MirrorFailed):
         self.pause_seconds = pause_seconds
 
 
-def download(urls: Sequence[str], target: Path, digest: Digest | None = None) -> None:
-    """Put the file at `target`, which appears only once it is whole and has the right hash."""
+def download(urls: Sequence[str], target: Path, check: FileCheck | None = None) -> None:
+    """Put the file at `target`, which appears only once it is whole and passes the check."""
+    # Trust the system's certificates as well, as pip does.
+    truststore.inject_into_ssl()
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = _Partial(target)
-    problems: list[tuple[str, _MirrorFailed]] = []
+    partial, pending = _Partial(target), list(urls)
+    problems: dict[str, _MirrorFailed] = {}
     with locked(target.with_name(f".{target.name}.lock"), f"another download of {target.name}"):
-        for url in map(at_chosen_hub, urls):
-            try:
-                _fetch(url, partial, digest)
-            except _MirrorFailed as problem:
-                problems.append((url, problem))
-            else:
+        for pause in (*_PAUSES_SECONDS, 0):
+            for url in pending:
+                try:
+                    _fetch(url, partial, check or FileCheck())
+                except _MirrorFailed as problem:
+                    problems[url] = problem
+                    continue
                 partial.finish()
+                problems.pop(url, None)
                 if problems:
                     notify(f"{target.name} came from another mirror, after:{_listed(problems)}")
                 return
+            passing = {url: p for url, p in problems.items() if isinstance(p, _Interrupted)}
+            if not (pause and (pending := list(passing))):
+                break
+            pause = max(pause, *(problem.pause_seconds for problem in passing.values()))
+            notify(f"{target.name}: {passing[pending[0]]}; trying again in {pause} s.")
+            time.sleep(pause)
     raise Failure(f"{target.name} could not be downloaded:{_listed(problems)}")
 
 
 class _Partial:
-    """The bytes fetched so far, and the server's mark for the version that they belong to."""
+    """The bytes fetched so far, and the ETag or date of the version that they belong to."""
 
     def __init__(self, target: Path) -> None:
         self.target = target
@@ -79,13 +91,8 @@ class _Partial:
         return {"Range": f"bytes={self.size}-"} | ({} if checked else {"If-Range": mark})
 
     def write(self, chunks: Iterator[bytes], start: int, total: int | None) -> None:
-        with (
-            self.path.open("ab" if start else "wb") as file,
-            DownloadProgress(self.target.name, start, total) as progress,
-        ):
-            for chunk in chunks:
-                file.write(chunk)
-                progress.advance(len(chunk))
+        with self.path.open("ab" if start else "wb") as file:
+            file.writelines(with_progress(chunks, self.target.name, start, total))
             file.flush()
             os.fsync(file.fileno())
 
@@ -98,72 +105,73 @@ class _Partial:
         self.discard()
 
 
-def _fetch(url: str, partial: _Partial, digest: Digest | None) -> None:
+def _fetch(url: str, partial: _Partial, check: FileCheck) -> None:
     inherited = partial.size > 0
-    if inherited and digest and digest.of(partial.path) == digest.hex:
+    if inherited and check.hash and not check.mismatch(partial.path):
         return
-    _transfer_with_retries(url, partial, checked=digest is not None)
-    if digest is None:
-        if not partial.size:
-            raise _MirrorFailed("the file is empty")
-    elif (actual := digest.of(partial.path)) != digest.hex:
+    _transfer_while_it_advances(url, partial, checked=bool(check.hash))
+    if mismatch := check.mismatch(partial.path):
         partial.discard()
         if not inherited:
-            raise _MirrorFailed(
-                f"wrong bytes: the {digest.algorithm.upper()} is {actual}, not {digest.hex}"
-            )
+            raise _MirrorFailed(f"wrong bytes: {mismatch}")
         # The fault may lie in the part that came earlier, from elsewhere.
-        _fetch(url, partial, digest)
+        _fetch(url, partial, check)
 
 
-def _transfer_with_retries(url: str, partial: _Partial, checked: bool) -> None:
-    fruitless, furthest = 0, partial.size
+def _transfer_while_it_advances(url: str, partial: _Partial, checked: bool) -> None:
     while True:
+        furthest = partial.size
         try:
             return _transfer(url, partial, checked)
-        except _Interrupted as problem:
-            fruitless = 0 if partial.size > furthest else fruitless + 1
-            furthest = max(furthest, partial.size)
-            if fruitless == _FRUITLESS_ATTEMPTS:
+        except _Interrupted:
+            if partial.size <= furthest:
                 raise
-            if problem.pause_seconds > _USUAL_PAUSE_SECONDS:
-                notify(f"{partial.target.name}: {problem}; waiting {problem.pause_seconds} s.")
-            time.sleep(problem.pause_seconds)
 
 
 def _transfer(url: str, partial: _Partial, checked: bool) -> None:
     scheme = url.partition(":")[0].lower()
     try:
-        if scheme in ("http", "https"):
+        if scheme in ("http", "https") and (file := parse_hub_file(url)) and file.path:
+            _transfer_from_hub(file, partial)
+        elif scheme in ("http", "https"):
             _transfer_http(url, partial, checked)
         elif scheme in ("ftp", "file"):
             _transfer_whole(url, partial)
         else:
             raise _MirrorFailed("only http, https, ftp and file addresses can be fetched")
     # The library's own messages quote whole addresses, with their passwords and signatures.
-    except requests.exceptions.SSLError:
-        raise _MirrorFailed("the server's TLS certificate could not be verified") from None
+    except requests.exceptions.SSLError as error:
+        if is_unverified(error):
+            raise _MirrorFailed(UNVERIFIED) from None
+        raise _Interrupted("the secure connection broke off") from None
     except requests.exceptions.ConnectTimeout:
         raise _MirrorFailed(f"no connection within {_CONNECT_SECONDS} s") from None
     except requests.exceptions.ChunkedEncodingError:
         raise _Interrupted("the connection broke off") from None
     except (requests.ConnectionError, requests.Timeout):
         raise _Interrupted("the server could not be reached, or stopped answering") from None
-    except (requests.RequestException, ValueError) as error:
-        raise _MirrorFailed(f"the request failed ({type(error).__name__})") from None
+    except requests.TooManyRedirects:
+        raise _MirrorFailed("the server redirects without end") from None
+    except (requests.RequestException, ValueError):
+        raise _MirrorFailed("the address, or the server's answer, is malformed") from None
+
+
+def _transfer_from_hub(file: HubFile, partial: _Partial) -> None:
+    from pts_py.harness.download.hub_client import fetch
+
+    try:
+        cached = fetch(file)
+    except Failure as error:
+        raise _MirrorFailed(str(error)) from None
+    partial.discard()
+    shutil.copyfile(cached, partial.path)
 
 
 def _transfer_http(url: str, partial: _Partial, checked: bool) -> None:
-    if is_at_hub(url) and is_hub_offline():
-        raise _MirrorFailed("HF_HUB_OFFLINE is set")
-    resume = partial.resume_headers(checked)
     headers = {"Accept-Encoding": "identity", "User-Agent": USER_AGENT}
-    # The library drops the token from a redirect to another host, port or scheme.
-    headers |= hub_headers(url) | resume
+    headers |= partial.resume_headers(checked)
     timeout = (_CONNECT_SECONDS, _SILENT_SECONDS)
-    # Without an `auth`, a login in ~/.netrc would replace the token.
-    auth = (lambda request: request) if "Authorization" in headers else None
-    with requests.get(url, headers=headers, auth=auth, stream=True, timeout=timeout) as response:
+    with requests.get(url, headers=headers, stream=True, timeout=timeout) as response:
         status = response.status_code
         start = partial.size if status == 206 else 0
         sent = re.match(r"bytes (\d+)-\d+/(\d+)?", response.headers.get("Content-Range", ""))
@@ -171,7 +179,7 @@ def _transfer_http(url: str, partial: _Partial, checked: bool) -> None:
             partial.discard()
             raise _Interrupted("the server sent another part than the one asked for")
         if status not in (200, 206):
-            raise _refusal(url, response)
+            raise _refusal(response)
         if not start:
             etag = response.headers.get("ETag", "")
             mark = response.headers.get("Last-Modified", "") if etag[:1] != '"' else etag
@@ -188,27 +196,16 @@ def _transfer_http(url: str, partial: _Partial, checked: bool) -> None:
             raise _Interrupted("the connection broke off")
 
 
-def _refusal(url: str, response: requests.Response) -> _MirrorFailed:
+def _refusal(response: requests.Response) -> _MirrorFailed:
     status = response.status_code
-    reason = f"HTTP {status}"
-    if status in (401, 403) and is_at_hub(url):
-        reason += "; check the name, and for a gated model or an expired login set HF_TOKEN"
-    if status == 429:
-        reason += ", too many requests"
-        reason += " (HF_TOKEN raises the limit)" if is_at_hub(url) and not hub_headers(url) else ""
+    reason = f"HTTP {status}" + (", too many requests" if status == 429 else "")
     if status < 500 and status not in (408, 429):
         return _MirrorFailed(reason)
-    if (pause := _pause_seconds(response)) > _LONGEST_PAUSE_SECONDS:
+    asked = re.fullmatch(r"\d{1,9}", response.headers.get("Retry-After", "").strip())
+    if (pause := int(asked[0]) if asked else 0) > _LONGEST_PAUSE_SECONDS:
         return _MirrorFailed(f"{reason}; try again in {pause} s")
     # One more, as the server rounds its figure.
-    return _Interrupted(reason, pause + _USUAL_PAUSE_SECONDS)
-
-
-def _pause_seconds(response: requests.Response) -> int:
-    """What a spent `RateLimit` (Hugging Face's way) or `Retry-After` asks for."""
-    spent = re.search(r"\br=0\s*;\s*t=(\d{1,9})", response.headers.get("RateLimit", ""))
-    asked = spent or re.fullmatch(r"(\d{1,9})", response.headers.get("Retry-After", "").strip())
-    return int(asked[1]) if asked else 0
+    return _Interrupted(reason, pause + 1)
 
 
 def _transfer_whole(url: str, partial: _Partial) -> None:
@@ -230,5 +227,5 @@ def _transfer_whole(url: str, partial: _Partial) -> None:
         raise _Interrupted("the connection broke off")
 
 
-def _listed(problems: list[tuple[str, _MirrorFailed]]) -> str:
-    return "".join(f"\n  {without_secrets(url)}: {problem}" for url, problem in problems)
+def _listed(problems: dict[str, _MirrorFailed]) -> str:
+    return "".join(f"\n  {without_secrets(url)}: {why}" for url, why in problems.items())

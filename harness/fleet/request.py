@@ -19,6 +19,7 @@ from pts_py.harness.catalog.names import BUNDLED, parse_id
 from pts_py.harness.catalog.option_requests import FLAG, OptionRequest, read_wishes
 from pts_py.harness.catalog.selection import Selection
 from pts_py.harness.catalog.suites import Suite
+from pts_py.harness.download.hub_names import HubFile
 from pts_py.harness.fleet.bundles import Contents, folder_contents, own_requirements, pack
 from pts_py.harness.fleet.host_agent import REQUEST
 from pts_py.reporting.results.writer import result_xml
@@ -109,11 +110,17 @@ class _Models:
         if not choice.files:
             return choice.name
         model = Path(choice.files[0])
+        # A hub model keeps the cache's layout, from which the host reads its repository and commit.
+        origin = HubFile.cached_at(model)
+        place = Path(origin.cache_path if origin else model.name)
         if choice.files not in self.parcels:
-            files: Contents = {str(p.relative_to(model.parent)): p for p in map(Path, choice.files)}
+            files: Contents = {
+                str(place.parent / path.relative_to(model.parent)): path
+                for path in map(Path, choice.files)
+            }
             self.parcels[choice.files] = pack(files, self._outbox)
-        # The command runs in the request's unpacked folder, beside the other parcels'.
-        return f"../{self.parcels[choice.files]}/{model.name}"
+        # The command runs in the request's unpacked folder, beside the other bundles'.
+        return f"../{self.parcels[choice.files]}/{place}"
 
 
 def _shelves(profiles: list[Profile], suites: list[Suite]) -> Contents:

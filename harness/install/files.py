@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pts_py.harness.catalog.downloads import Download
-from pts_py.harness.download.digests import Digest
+from pts_py.harness.download.checks import FileCheck
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import (
     download_cache,
@@ -21,22 +21,22 @@ from pts_py.harness.pts_variables import is_switched_on
 def provide(file: Download, folder: Path) -> None:
     """Make sure that the folder has the file, with the right bytes."""
     target = folder / file.name
-    checked = file.hash and not is_switched_on("NO_FILE_HASH_CHECKS")
-    digest = Digest(file.algorithm, file.hash) if checked else None
+    check = FileCheck(file.algorithm, file.hash, file.size)
+    if is_switched_on("NO_FILE_HASH_CHECKS"):
+        check = FileCheck()
     rejected = ""
-    for copy in _copies(target, digest):
-        actual = digest.of(copy) if digest else file.hash
-        if actual == file.hash:
+    for copy in _copies(target, check):
+        if not (mismatch := check.mismatch(copy)):
             _copy(copy, target)
             return
-        rejected += f"\n  {copy}: the {file.algorithm.upper()} is {actual}, not {file.hash}"
-    # Late, because the HTTP library is slow to import and most commands fetch nothing.
+        rejected += f"\n  {copy}: {mismatch}"
+    # Imported here, because the HTTP library is slow to import and most commands fetch nothing.
     from pts_py.harness.download.mirrors import download
 
     try:
         if not file.urls:
             raise Failure(f"{file.name} has no address to download it from.")
-        download(file.urls, target, digest)
+        download(file.urls, target, check)
     except Failure as failure:
         if file.optional:
             notify(f"Going on without the optional file {file.name}.")
@@ -45,10 +45,10 @@ def provide(file: Download, folder: Path) -> None:
         raise Failure(f"{failure}{rejected}\n{advice}") from failure
 
 
-def _copies(target: Path, digest: Digest | None) -> Iterator[Path]:
+def _copies(target: Path, check: FileCheck) -> Iterator[Path]:
     caches = download_caches()
     # Another profile's file of the same name is trusted only by its hash.
-    others = map(install_folder, begun_installs()) if digest and caches else ()
+    others = map(install_folder, begun_installs()) if check.hash and caches else ()
     for folder in dict.fromkeys([target.parent, *caches, *others]):
         copy = folder / target.name
         if os.access(copy, os.R_OK) and copy.is_file() and copy.stat().st_size:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from pts_py.harness.catalog.downloads import read_downloads
 from pts_py.harness.catalog.model import Case, Profile
+from pts_py.harness.download.hub_names import HubFile
 from pts_py.harness.errors import Failure
 from pts_py.harness.install import builder
 from pts_py.harness.install.environments import PinnedEnvironment
@@ -25,6 +26,7 @@ from pts_py.harness.install.scripts import check_support
 from pts_py.harness.install.system_packages import require_packages
 from pts_py.harness.install.variables import first_on_path, script_variables, workload_variables
 from pts_py.harness.messages import notify
+from pts_py.reporting.results.privacy import scrub
 
 __all__ = ["Installation", "Installer", "PythonSetup", "Unsupported", "install", "installed"]
 
@@ -74,7 +76,7 @@ class Installer:
             environment=python.apply_to(environment) if python else environment,
             seconds=record.seconds + (python.record.seconds if python else 0),
             packages=python.record.packages if python else {},
-            entry_data=record.entry_data,
+            entry_data=_with_hub_origins(record.entry_data, case),
             log=python.log if python and not profile.script("install") else folder / builder.LOG,
             shared_code=shared_code_folder() if python else None,
         )
@@ -133,6 +135,14 @@ class Installer:
         if record.seconds >= 1:
             notify(f"Installed in {record.seconds:.1f} s")
         return record
+
+
+def _with_hub_origins(entry_data: dict[str, Any], case: Case) -> dict[str, Any]:
+    """Add the repository and commit of the case's Hugging Face models to the footnote."""
+    origins = (HubFile.cached_at(Path(choice.files[0])) for choice in case.choices if choice.files)
+    notes = [entry_data.get("install-footnote"), *(f"Model: {o}" for o in origins if o)]
+    footnote = scrub(" ".join(filter(None, notes)))
+    return entry_data | ({"install-footnote": footnote} if footnote else {})
 
 
 install = Installer()

@@ -40,7 +40,12 @@ def without_secrets(url: str) -> str:
 
 def download(reference: str) -> io.BytesIO:
     import requests
+    import truststore
 
+    from pts_py.reporting.results.tls import UNVERIFIED, is_unverified
+
+    # Trust the system's certificates as well, as pip does.
+    truststore.inject_into_ssl()
     url = _address(reference)
     shown = without_secrets(url)
     content, deadline = io.BytesIO(), time.monotonic() + _TIME_LIMIT_S
@@ -59,7 +64,13 @@ def download(reference: str) -> io.BytesIO:
                     raise requests.Timeout
     except (requests.RequestException, ValueError) as error:
         # The library's own words would repeat the query, which may hold a token.
-        cause = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", type(error).__name__).lower()
+        cause = "the server could not be reached, or stopped answering"
+        if isinstance(error, requests.exceptions.ChunkedEncodingError):
+            cause = "the connection broke off"
+        elif isinstance(error, ValueError | requests.TooManyRedirects):
+            cause = "the address, or the one that it leads to, is not valid"
+        elif is_unverified(error):
+            cause = UNVERIFIED
         raise InputError(f"{shown} could not be fetched: {cause}.") from error
     content.seek(0)
     if re.match(rb"\s*<(!doctype html|html)", content.getbuffer()[:200], re.IGNORECASE):

@@ -1,16 +1,12 @@
-"""A user's own model, from a path or from a model hub."""
+"""A user's own model, from a path."""
 
 import hashlib
 import shlex
-from functools import partial
-from http.server import SimpleHTTPRequestHandler
 
 import numpy as np
 import pytest
 
-from pts_py.harness.catalog.hub import HubFile, parse_hub_file
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.errors import Failure
 from pts_py.reporting.errors import InputError
 from tests.catalog.definitions import write_result
 
@@ -57,71 +53,6 @@ def test_weights_that_are_missing_or_elsewhere_are_errors(tmp_path):
         case_of(model)
 
 
-@pytest.mark.parametrize(
-    ("text", "revision"),
-    [
-        ("org/net/onnx/m.onnx", "main"),
-        ("hf:org/net/onnx/m.onnx@v2", "v2"),
-        ("hf://org/net:onnx/m.onnx", "main"),
-        ("hf://org/net@v2/onnx/m.onnx", "v2"),
-        ("hf://models/org/net/onnx/m.onnx", "main"),
-        ("hf://org/net@refs/pr/3/onnx/m.onnx", "refs/pr/3"),
-        ("https://huggingface.co/org/net/blob/refs%2Fpr%2F3/onnx/m.onnx", "refs/pr/3"),
-        ("https://huggingface.co/org/net/blob/v2/onnx/m.onnx", "v2"),
-        ("https://huggingface.co/org/net/resolve/main/onnx/m.onnx?download=true", "main"),
-    ],
-)
-def test_the_spellings_of_a_hub_file(text, revision):
-    assert parse_hub_file(text) == HubFile("org/net", revision, "onnx/m.onnx")
-
-
-@pytest.mark.parametrize("text", ["a/b/../../m.onnx", "hf:a/b/%2e%2e/m.onnx", "/a/b/m.onnx", "a/b"])
-def test_other_paths_are_no_hub_files(text):
-    assert parse_hub_file(text) is None
-
-
-@pytest.fixture
-def hub(tmp_path, serve, monkeypatch):
-    """The paths that were asked of a hub that has one model."""
-    requests = []
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *details):
-            requests.append(self.path)
-
-    save_split_model(tmp_path / "hub/org/net/resolve/main/onnx/m.onnx")
-    monkeypatch.setenv("HF_ENDPOINT", serve(partial(Handler, directory=tmp_path / "hub")))
-    monkeypatch.chdir(tmp_path)
-    return requests
-
-
-def test_a_pull_request_is_one_part_of_the_address(hub):
-    with pytest.raises(Failure, match="404"):
-        case_of("hf:org/net/m.onnx@refs/pr/3")
-    assert hub == ["/org/net/resolve/refs%2Fpr%2F3/m.onnx"]
-
-
-def test_a_hub_file_is_fetched_once_with_its_weights(hub, tmp_path):
-    case = case_of("org/net/onnx/m.onnx")
-    assert [file.name for file in case.files if file.is_file()] == ["m.onnx", "weights.data"]
-    assert case_of("hf:org/net/onnx/m.onnx") == case
-    assert len(hub) == 2
-    assert case_of(tmp_path / "hub/org/net/resolve/main/onnx/m.onnx").arguments == case.arguments
-
-
-def test_a_file_that_the_hub_lacks(hub):
-    with pytest.raises(InputError, match="nor on Hugging Face"):
-        case_of("org/net/other.onnx")
-    with pytest.raises(Failure, match="404"):
-        case_of("hf:org/net/other.onnx")
-
-
-def test_a_mistyped_local_path_is_not_sent_to_the_hub(hub):
-    with pytest.raises(InputError, match="There is no file"):
-        case_of("hub/private/secret.onnx")
-    assert hub == []
-
-
 def test_a_repeated_result_needs_the_same_file_again_and_fetches_nothing(hub, tmp_path):
     model = tmp_path / "mine.onnx"
     model.write_bytes(b"weights")
@@ -136,7 +67,7 @@ def test_a_repeated_result_needs_the_same_file_again_and_fetches_nothing(hub, tm
     model.write_bytes(b"other weights")
     with pytest.raises(InputError, match="nothing to run"):
         select([result], [f"model={model}"])
-    assert hub == []
+    assert hub.requests == []
 
 
 def test_a_model_given_as_a_test_gets_the_command_that_measures_it(pts, tmp_path):

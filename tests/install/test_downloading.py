@@ -2,19 +2,21 @@ import gzip
 import hashlib
 import random
 import socket
+import ssl
+import subprocess
 import time
 from http.server import BaseHTTPRequestHandler
+from socketserver import BaseRequestHandler
 
 import pytest
+import truststore
 
-from pts_py.harness.download.digests import Digest
+from pts_py.harness.download.checks import FileCheck
 from pts_py.harness.download.mirrors import download
 from pts_py.harness.errors import Failure
-from pts_py.reporting.errors import InputError
 
 BODY = random.Random(0).randbytes(300_000)
-DIGEST = Digest("sha256", hashlib.sha256(BODY).hexdigest())
-TOKEN = "hf_madeUpForThisTest"
+DIGEST = FileCheck("sha256", hashlib.sha256(BODY).hexdigest())
 
 
 @pytest.fixture
@@ -39,7 +41,7 @@ def test_a_cut_transfer_resumes(file_server, target, capsys):
     assert target.read_bytes() == BODY
     assert [r.get("Range") for r in requests[1:]] == [f"bytes={n * 65536}-" for n in (1, 2, 3, 4)]
     assert visible_files(target.parent) == ["model.bin"]
-    assert "Downloading model.bin (0.3 MB), resuming at 65.5 kB" in capsys.readouterr().err
+    assert "Downloading model.bin (300.0 kB), resuming at 65.5 kB" in capsys.readouterr().err
 
 
 def test_a_server_without_ranges_starts_again(file_server, target):
@@ -56,7 +58,7 @@ def test_whatever_an_earlier_command_left_ends_as_the_right_file(file_server, ta
 
 
 def test_without_a_hash_two_versions_are_never_joined(file_server, target):
-    old, requests = file_server(BODY[::-1], cuts=[65536, 0, 0, 0], headers={"ETag": '"old"'})
+    old, requests = file_server(BODY[::-1], cuts=[65536, *[0] * 5], headers={"ETag": '"old"'})
     with pytest.raises(Failure, match="broke off"):
         download([old], target)
     assert requests[-1]["Range"] == "bytes=65536-"
@@ -96,32 +98,6 @@ def test_an_empty_answer_is_no_file(file_server, target):
         download([file_server()[0]], target)
 
 
-def test_the_token_goes_to_the_hub_and_not_to_its_storage(file_server, target, monkeypatch):
-    storage, storage_requests = file_server(BODY, cuts=[65536])
-    hub, hub_requests = file_server(status=302, headers={"Location": storage}, ranges=False)
-    monkeypatch.setenv("HF_ENDPOINT", f"{hub}/")
-    monkeypatch.setenv("HF_TOKEN", f" {TOKEN}\r\n")
-    download([f"{hub}/a/b/resolve/main/model.bin"], target, DIGEST)
-    download([storage], target, DIGEST)
-    assert {request["Authorization"] for request in hub_requests} == {f"Bearer {TOKEN}"}
-    assert storage_requests[1]["Range"] == "bytes=65536-"
-    assert TOKEN not in repr(storage_requests)
-
-
-def test_the_saved_token_is_used_and_never_shown(file_server, target, tmp_path, monkeypatch):
-    hub, requests = file_server(status=401)
-    monkeypatch.setenv("HF_ENDPOINT", hub)
-    monkeypatch.setenv("HF_HOME", str(tmp_path))
-    (tmp_path / "token").write_text(f"{TOKEN}\n")
-    with pytest.raises(Failure, match=r"HTTP 401.*set HF_TOKEN") as refused:
-        download([f"{hub}/gated"], target)
-    assert requests[0]["Authorization"] == f"Bearer {TOKEN}"
-    (tmp_path / "token").write_text(f"{TOKEN}\nsecond line")
-    with pytest.raises(InputError) as malformed:
-        download([f"{hub}/gated"], target)
-    assert TOKEN not in f"{refused.value}{malformed.value}"
-
-
 def test_messages_hide_passwords_and_signatures(file_server, target):
     url = file_server(status=403)[0].replace("//", "//kim:hunter2@") + "/file?signature=abc"
     with pytest.raises(Failure, match=r"//127\.0\.0\.1:\d+/file: HTTP 403$"):
@@ -131,9 +107,8 @@ def test_messages_hide_passwords_and_signatures(file_server, target):
 @pytest.mark.parametrize(
     ("status", "headers", "pause"),
     [
-        (429, {"RateLimit": '"resolvers";r=0;t=55'}, 56),
         (429, {"Retry-After": "7"}, 8),
-        (503, {"RateLimit": '"resolvers";r=2990;t=55'}, 1),
+        (503, {}, 1),
         (408, {"Retry-After": "soon"}, 1),
     ],
 )
@@ -152,25 +127,60 @@ def test_a_busy_server_gets_the_time_that_it_asks_for(
     assert (pauses, target.read_bytes()) == ([pause], b"weights")
 
 
-def test_a_long_wait_is_left_to_the_user(file_server, target, pauses, monkeypatch):
-    hub, _ = file_server(status=429, headers={"Retry-After": "3600"})
-    monkeypatch.setenv("HF_ENDPOINT", hub)
-    with pytest.raises(Failure, match=r"too many requests.*HF_TOKEN.*try again in 3600 s"):
-        download([f"{hub}/model"], target)
+def test_a_long_wait_is_left_to_the_user(file_server, target, pauses):
+    url, _ = file_server(status=429, headers={"Retry-After": "3600"})
+    with pytest.raises(Failure, match=r"too many requests; try again in 3600 s"):
+        download([url], target)
     assert not pauses
 
 
-def test_the_token_wins_over_netrc_and_the_hubs_switches_hold(
-    file_server, target, tmp_path, monkeypatch
+def test_a_passing_fault_is_tried_again_after_growing_pauses(file_server, target, pauses):
+    gone, gone_requests = file_server(status=404)
+    download([file_server(BODY, cuts=[0] * 4)[0], gone], target, DIGEST)
+    assert (pauses, len(gone_requests)) == ([1, 2, 4, 8], 1)
+
+
+def test_without_a_hash_the_size_must_be_right(file_server, target):
+    with pytest.raises(Failure, match="the size is 18 bytes, not 100,000"):
+        download([file_server(b"<html>Login</html>")[0]], target, FileCheck(size=100_000))
+    assert not visible_files(target.parent)
+    download([file_server(BODY)[0]], target, FileCheck(size=len(BODY)))
+    download([file_server(BODY)[0]], target, DIGEST._replace(size=1))
+
+
+def test_a_handshake_that_is_cut_off_is_a_passing_fault(serve, target, pauses):
+    class HangsUp(BaseRequestHandler):
+        def handle(self):
+            self.request.recv(65536)
+
+    with pytest.raises(Failure, match="secure connection broke off"):
+        download([serve(HangsUp).replace("http", "https")], target)
+    assert pauses == [1, 2, 4, 8]
+
+
+def test_a_certificate_is_trusted_once_the_system_trusts_it(
+    serve, target, pauses, tmp_path, monkeypatch, require_program
 ):
-    hub, requests = file_server(BODY)
-    (tmp_path / "netrc").write_text("default login anonymous password guest\n")
-    for name, value in {"HF_ENDPOINT": hub, "HF_TOKEN": TOKEN, "NETRC": tmp_path / "netrc"}.items():
-        monkeypatch.setenv(name, str(value))
-    download([hub], target)
-    monkeypatch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "true")
-    download([hub], target)
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    with pytest.raises(Failure, match="HF_HUB_OFFLINE"):
-        download([hub], target)
-    assert [TOKEN in request["Authorization"] for request in requests] == [True, False]
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [require_program("openssl"), *request.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    truststore.extract_from_ssl()
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+
+    class Secure(BaseHTTPRequestHandler):
+        def setup(self):
+            self.request = context.wrap_socket(self.request, server_side=True)
+            super().setup()
+
+        def do_GET(self):
+            self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Length: 7\r\n\r\nweights")
+
+    url = serve(Secure).replace("http", "https")
+    with pytest.raises(Failure, match=r"could not be verified.*SSL_CERT_FILE"):
+        download([url], target)
+    assert not pauses
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    download([url], target)
+    assert target.read_bytes() == b"weights"

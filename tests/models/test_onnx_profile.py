@@ -4,7 +4,6 @@ import hashlib
 import re
 import shutil
 import sys
-from http.server import BaseHTTPRequestHandler
 
 from pts_py.harness.catalog.selection import select
 from tests.models import small_models
@@ -71,21 +70,10 @@ def test_a_model_that_cannot_load_leaves_the_others_saved(benchmark, tmp_path):
     assert first.extras.version
 
 
-def test_a_zoo_model_is_fetched_only_when_chosen_and_checked(
-    benchmark, serve, tmp_path, monkeypatch
-):
+def test_a_zoo_model_is_fetched_only_when_chosen_and_checked(benchmark, hub, tmp_path, monkeypatch):
     content = small_models.elementwise(tmp_path / "zoo.onnx", ("batch_size", 1, 224, 224))
-    content, asked = content.read_bytes(), []
-
-    class Hub(BaseHTTPRequestHandler):
-        def do_GET(self):
-            asked.append(self.path)
-            self.send_response(200)
-            self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content)
-
-    monkeypatch.setenv("HF_ENDPOINT", serve(Hub))
+    content = content.read_bytes()
+    hub.commit("onnxmodelzoo/super-resolution-10", {"super-resolution-10.onnx": content})
     monkeypatch.setenv("PTS_PY_HOME", str(tmp_path / "own data"))
     profile = shutil.copytree(PROFILES / "onnx", tmp_path / "zoo")
     listing = (profile / "downloads.xml").read_text()
@@ -98,4 +86,5 @@ def test_a_zoo_model_is_fetched_only_when_chosen_and_checked(
     (profile / "downloads.xml").write_text(listing.replace(published, own_hash))
     run = benchmark(profile, "model=super-resolution-10", flags=THIS_PYTHON)
     assert run.file.results[0].entries[0].extras.settings["Input shape"] == "x:1x1x224x224"
-    assert set(asked) == {"/onnxmodelzoo/super-resolution-10/resolve/main/super-resolution-10.onnx"}
+    asked = {path for _, path, _ in hub.requests}
+    assert asked == {"/onnxmodelzoo/super-resolution-10/resolve/main/super-resolution-10.onnx"}

@@ -1,0 +1,26 @@
+"""The hash or size that a file should have."""
+
+import hashlib
+from pathlib import Path
+from typing import NamedTuple
+
+
+class FileCheck(NamedTuple):
+    algorithm: str = ""
+    hash: str = ""
+    # Checked only without a hash, as profiles with a right hash often have a stale size.
+    size: int = 0
+
+    def mismatch(self, path: Path) -> str:
+        """How the file differs from the expected one, or nothing."""
+        if self.hash:
+            with path.open("rb") as file:
+                empty = hashlib.new(self.algorithm, usedforsecurity=False)
+                actual = hashlib.file_digest(file, lambda: empty).hexdigest()
+            if actual != self.hash:
+                return f"the {self.algorithm.upper()} is {actual}, not {self.hash}"
+        elif not (size := path.stat().st_size):
+            return "the file is empty"
+        elif self.size and size != self.size:
+            return f"the size is {size:,} bytes, not {self.size:,}"
+        return ""
