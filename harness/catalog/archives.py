@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
+from pts_py.harness.catalog.upstream import CURRENT_FOLDER
 from pts_py.harness.download.mirrors import download
 from pts_py.harness.errors import Failure
 from pts_py.harness.messages import notify
@@ -122,8 +123,9 @@ def _members(archive: Path) -> Iterator[_Member]:
 
 
 def _top(tree: Path, source: Path | str) -> Path:
-    """The folder that holds the shelves. An archive usually wraps it in one more."""
-    for top in (tree, *tree.glob("*")):
+    """The folder that holds the definitions. An archive usually wraps it in one more."""
+    roots = (tree, *tree.glob("*"))
+    for top in (*(root / CURRENT_FOLDER for root in roots), *roots):
         for pattern in ("test-profiles/*/*", "test-suites/*/*", "*/*"):
             if any(top.glob(f"{pattern}/*-definition.xml")):
                 return top

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pts_py import profiles, suites
 from pts_py.harness.catalog import upstream
 from pts_py.harness.catalog.names import BUNDLED, LOCAL, Id, parse_id, split_version
+from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home, pts_data_folders
 
@@ -53,8 +54,11 @@ def local(kind: Kind) -> list[Location]:
 
 def everything(kind: Kind, *, fetch: bool, names: Collection[str] = ()) -> list[Location]:
     """What PTS's data folders and the upstream sources hold, of all names or of some."""
-    shelves = [*_pts_shelves(kind), *_upstream_shelves(kind, fetch)]
-    found = (item for shelf in shelves for item in _on_shelf(kind, shelf, names))
+    for failure in upstream.fetch_missing(kind.shelf, needed=True) if fetch else ():
+        if not upstream.folders(kind.shelf):
+            raise failure
+        notify(str(failure))
+    found = _in_collections(kind, names)
     return [item for item in found if item.id.repository not in (BUNDLED, LOCAL)]
 
 
@@ -80,16 +84,19 @@ def locate_own(kind: Kind, wanted: Id) -> Location | None:
 
 
 def locate_upstream(kind: Kind, wanted: Id, *, fetch: bool) -> Location | None:
-    """The newest match on the first shelf that has one, so that nothing is fetched needlessly."""
+    """The newest match in PTS's data folders and the sources. An exact one needs no fetching."""
     if wanted.repository.casefold() in (BUNDLED, LOCAL):
         return None
-
-    def shelves() -> Iterator[Path]:
-        yield from _pts_shelves(kind)
-        yield from _upstream_shelves(kind, fetch)
-
-    matches = (_best(wanted, _on_shelf(kind, shelf, [wanted.name])) for shelf in shelves())
-    return next(filter(None, matches), None)
+    found = _best(wanted, _in_collections(kind, [wanted.name]))
+    if not fetch or (found and found.id.version == wanted.version):
+        return found
+    failures = upstream.fetch_missing(kind.shelf, needed=not found)
+    found = _best(wanted, _in_collections(kind, [wanted.name]))
+    for failure in failures:
+        if not found:
+            raise failure
+        notify(f"{failure}\nUsing {found.id}, which may not be the newest version.")
+    return found
 
 
 def locate_parent(wanted: Id, child: Path, *, fetch: bool) -> Location | None:
@@ -125,16 +132,16 @@ def _best(wanted: Id, found: Iterable[Location]) -> Location | None:
     )
 
 
-def _pts_shelves(kind: Kind) -> list[Path]:
-    return [home / kind.shelf for home in pts_data_folders()]
-
-
-def _upstream_shelves(kind: Kind, fetch: bool) -> Iterator[Path]:
-    return (_shelf_in(kind, root) for root in upstream.folders(kind.shelf, fetch=fetch))
+def _in_collections(kind: Kind, names: Collection[str]) -> Iterator[Location]:
+    """What PTS's data folders hold, then the upstream sources that are here."""
+    folders = [home / kind.shelf for home in pts_data_folders()]
+    folders += (_shelf_in(kind, root) for root in upstream.folders(kind.shelf))
+    return (item for folder in folders for item in _on_shelf(kind, folder, names))
 
 
 def _shelf_in(kind: Kind, root: Path) -> Path:
-    return root / kind.shelf if os.access(root / kind.shelf, os.R_OK) else root
+    inner = (root / kind.shelf, root / upstream.CURRENT_FOLDER / kind.shelf)
+    return next((folder for folder in inner if os.access(folder, os.R_OK)), root)
 
 
 def _on_shelf(kind: Kind, shelf: Path, names: Collection[str] = ()) -> Iterator[Location]:

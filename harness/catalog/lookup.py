@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -34,7 +33,7 @@ def find(reference: str, *, remember: bool = False) -> "Profile | Suite | Source
         return own
     if in_folder := _folder(reference):
         return _in_folder(*in_folder, remember)
-    if wanted and (test := _own(wanted) or _upstream(wanted, fetch=False)):
+    if wanted and (test := _own(wanted) or (_kinds_here(wanted) and _upstream(wanted))):
         return test
 
     from pts_py.reporting.results.sources import is_result, open_result
@@ -51,11 +50,7 @@ def find(reference: str, *, remember: bool = False) -> "Profile | Suite | Source
 
 def find_by_id(wanted: Id) -> Profile | Suite | None:
     """A profile or suite by ID alone, never by path: such names come from files."""
-    return (
-        _own(wanted)
-        or _upstream(wanted, fetch=False)
-        or _upstream(wanted, fetch=_may_fetch(wanted))
-    )
+    return _own(wanted) or _upstream(wanted)
 
 
 def find_member(member: Member) -> Profile | Suite | None:
@@ -92,10 +87,7 @@ def definition_folder(reference: str) -> Path:
         return in_folder[1]
     if wanted := parse_id(reference):
         own = (locations.locate_own(kind, wanted) for kind in KINDS)
-        others = (
-            locations.locate_upstream(kind, wanted, fetch=_may_fetch(wanted)) for kind in KINDS
-        )
-        if located := next(filter(None, chain(own, others)), None):
+        if located := next(filter(None, own), None) or _locate_upstream(wanted):
             return located.folder
     raise _not_found(reference, wanted)
 
@@ -117,11 +109,6 @@ def _readable(found: list[Location], read: Callable[[Path, str | None], Test]) -
         except InputError as error:
             notify(f"Passed over {item.id}: {error}")
     return tests
-
-
-def _may_fetch(wanted: Id) -> bool:
-    # A mistyped bare name must not reach for the network unasked.
-    return bool(wanted.repository) or upstream.is_configured()
 
 
 def _folder(reference: str) -> tuple[locations.Kind, Path] | None:
@@ -155,10 +142,21 @@ def _own(wanted: Id, repository: str = "") -> Profile | Suite | None:
     return found
 
 
-def _upstream(wanted: Id, *, fetch: bool) -> Profile | Suite | None:
-    matches = (locations.locate_upstream(kind, wanted, fetch=fetch) for kind in KINDS)
-    located = next(filter(None, matches), None)
+def _upstream(wanted: Id) -> Profile | Suite | None:
+    located = _locate_upstream(wanted)
     return _load(located) if located else None
+
+
+def _locate_upstream(wanted: Id) -> Location | None:
+    # A mistyped bare name must not reach for the network unasked.
+    fetch = bool(wanted.repository) or upstream.is_configured()
+    kinds = _kinds_here(wanted) or KINDS
+    matches = (locations.locate_upstream(kind, wanted, fetch=fetch) for kind in kinds)
+    return next(filter(None, matches), None)
+
+
+def _kinds_here(wanted: Id) -> list[locations.Kind]:
+    return [kind for kind in KINDS if locations.locate_upstream(kind, wanted, fetch=False)]
 
 
 def _virtual_suite(wanted: Id) -> Suite | None:

@@ -1,38 +1,55 @@
 """The sources of PTS's own profiles and suites: folders, archives and git repositories."""
 
 import os
-from collections.abc import Iterator
+import time
 from pathlib import Path
 
 from pts_py.harness.catalog.names import existing_path
+from pts_py.harness.errors import Failure
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home
 
 SETTING = "PTS_PY_UPSTREAM"
-_PUBLIC = "https://github.com/phoronix-test-suite/{shelf}/archive/HEAD.tar.gz"
+_PUBLIC = "https://github.com/phoronix-test-suite/{repository}/archive/HEAD.tar.gz"
+# PTS's own repository has the current versions in this folder, but only some of the old ones.
+CURRENT_FOLDER = "ob-cache"
+_RETRY_SECONDS = 24 * 60 * 60
 
 
 def is_configured() -> bool:
     return SETTING in os.environ
 
 
-def sources(shelf: str) -> list[str]:
-    """The user's sources in order, or else the public repository of `test-profiles` or suites."""
-    listed = os.environ.get(SETTING, _PUBLIC.format(shelf=shelf)).split(",")
+def sources(collection: str) -> list[str]:
+    """The user's sources of `test-profiles` or `test-suites`, or else the public ones."""
+    public = (_PUBLIC.format(repository=name) for name in ("phoronix-test-suite", collection))
+    listed = os.environ.get(SETTING, ",".join(public)).split(",")
     return [source.strip() for source in listed if source.strip()]
 
 
-def folders(shelf: str, *, fetch: bool) -> Iterator[Path]:
-    """Each source as a folder. One that is not here yet is fetched when reached, or passed over."""
-    for source in sources(shelf):
-        if folder := _plain_folder(source):
-            yield folder
+def folders(collection: str) -> list[Path]:
+    """The sources that are here, as folders."""
+    found = (_plain_folder(source) or _copy_of(source) for source in sources(collection))
+    return [folder for folder in found if folder.is_dir()]
+
+
+def fetch_missing(collection: str, *, needed: bool) -> list[Failure]:
+    """Fetch the sources that are not here, and give the failures.
+
+    Unless `needed`, one that failed lately is passed over, so that offline commands do not wait.
+    """
+    failures = []
+    for source in sources(collection):
+        if _plain_folder(source) or (copy := _copy_of(source)).is_dir():
             continue
-        copy = _copy_of(source)
-        if fetch and not copy.is_dir():
-            _fetch(source, copy)
-        if copy.is_dir():
-            yield copy
+        failed = copy.with_suffix(".failed")
+        if needed or not failed.exists() or time.time() - failed.stat().st_mtime > _RETRY_SECONDS:
+            try:
+                _fetch(source, copy)
+            except Failure as failure:
+                failed.touch()
+                failures.append(failure)
+    return failures
 
 
 def refresh(source: str) -> Path:

@@ -71,14 +71,14 @@ def test_a_folder_is_known_by_its_id_once_it_was_selected(tmp_path):
     assert find("local/My-Probe").folder == moved
 
 
-def test_the_data_folder_of_pts_comes_first_and_is_only_read(zipper, tmp_path, monkeypatch):
+def test_the_data_folder_of_pts_is_searched_and_only_read(zipper, tmp_path, monkeypatch):
     theirs = tmp_path / "pts-data"
     write_profile(theirs / "test-profiles/pts/zipper-1.1.0")
     write_profile(theirs / "test-profiles/local/mine")
     write_profile(theirs / "test-profiles/py/onnx-1.0.0")
     monkeypatch.setenv("PTS_USER_PATH_OVERRIDE", f"{theirs}/")
     before = sorted(theirs.rglob("*"))
-    cases = select(["zipper", "zipper-1.2.0", "mine", "py/onnx"]).cases
+    cases = select(["zipper-1.1", "zipper", "mine", "py/onnx"]).cases
     ids = ["pts/zipper-1.1.0", "pts/zipper-1.2.0", "local/mine"]
     assert [case.profile.id for case in cases[:3]] == ids
     assert cases[3].profile.is_python
@@ -92,10 +92,47 @@ def test_an_upstream_profile_with_a_bundled_twin_gets_a_note(shelf):
     assert select(["onnx"]).notes == []
 
 
-def test_the_public_repositories_are_the_default(monkeypatch):
+@pytest.fixture
+def public(tmp_path, serve, monkeypatch):
+    """Stands in for the public repositories. Gives their folder and the paths asked for."""
+    requests, site = [], tmp_path / "site"
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *details):
+            requests.append(self.path)
+
+    write_profile(site / "phoronix-test-suite/ob-cache/test-profiles/pts/zipper-1.3.0")
+    write_profile(site / "test-profiles/pts/zipper-1.0.0")
+    write_profile(tmp_path / "pts-data/test-profiles/pts/zipper-1.1.0")
+    for name in ("phoronix-test-suite", "test-profiles"):
+        shutil.make_archive(site / name, "gztar", site, name)
+    url = serve(partial(Handler, directory=site))
+    monkeypatch.setattr(upstream, "_PUBLIC", url + "/{repository}.tar.gz")
+    monkeypatch.setenv("PTS_USER_PATH_OVERRIDE", f"{tmp_path}/pts-data/")
     monkeypatch.delenv("PTS_PY_UPSTREAM")
-    (source,) = upstream.sources("test-profiles")
-    assert source.startswith("https://github.com/phoronix-test-suite/test-profiles/")
+    return site, requests
+
+
+def test_an_id_without_a_version_means_the_newest_of_all_sources(public):
+    assert find("pts/zipper-1.1.0").id == find("zipper").id == "pts/zipper-1.1.0"
+    assert public[1] == []
+    assert find("pts/zipper").id == "pts/zipper-1.3.0"
+    assert find("pts/zipper-1.0").id == "pts/zipper-1.0.0"
+    assert len(public[1]) == 2
+
+
+def test_without_the_sources_the_version_that_is_here_serves(public, capsys):
+    site, requests = public
+    for archive in site.glob("*.tar.gz"):
+        archive.unlink()
+    assert find("pts/zipper").id == find("pts/zipper").id == "pts/zipper-1.1.0"
+    assert "may not be the newest" in capsys.readouterr().err
+    assert len(requests) == 2
+
+
+def test_a_checkout_of_pts_is_a_source(public, monkeypatch):
+    monkeypatch.setenv("PTS_PY_UPSTREAM", str(public[0] / "phoronix-test-suite"))
+    assert find("pts/zipper").id == "pts/zipper-1.3.0"
 
 
 @pytest.mark.parametrize("format", ["zip", "gztar"])
