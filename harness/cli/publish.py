@@ -1,15 +1,18 @@
 """The command that writes a static site."""
 
 from argparse import ArgumentParser
-from pathlib import Path
 
 from pts_py.harness.catalog.catalog_info import about
 from pts_py.harness.cli import status
 from pts_py.harness.cli.result_arguments import RESULT_HELP
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.home import typed_path
 from pts_py.reporting.results.sources import open_result
 from pts_py.reporting.wording import counted
+
+# Publishing more takes several seconds, so its steps are shown.
+_MOST_QUIET_ENTRIES = 5_000
 
 
 def publish(parser: ArgumentParser, argv: list[str]) -> int:
@@ -18,7 +21,7 @@ def publish(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--title", default="Benchmark results", help="the site's heading")
     parser.add_argument("--logs", action="store_true", help="include the ends of the test logs")
     parser.add_argument(
-        "--prune", action="store_true", help="remove the published results that are not named"
+        "--prune", action="store_true", help="remove the published results and runs not given"
     )
     args = parser.parse_args(argv)
     if args.output.strip() in ("", "-"):
@@ -32,16 +35,19 @@ def publish(parser: ArgumentParser, argv: list[str]) -> int:
             notify(message)
         if args.logs and source.folder is None:
             notify(f"{source.name} is not a result's folder, so it has no logs.")
+    is_large = sum(source.file.entry_count for source in sources) > _MOST_QUIET_ENTRIES
     done = publisher.publish(
         sources,
-        Path(args.output).expanduser(),
+        typed_path(args.output),
         about,
         title=args.title,
         logs=args.logs,
         prune=args.prune,
+        progress=lambda step: notify(f"{step} ...") if is_large else None,
     )
     kept = f" Kept {done.kept} published before; --prune removes those." if done.kept else ""
-    removed = f" Removed {done.removed}." if done.removed else ""
-    notify(f"Published {counted(done.written, 'result')}.{kept}{removed}")
+    notify(f"Published {counted(done.written, 'result')}.{kept}")
+    for copy in done.removed:
+        notify(f"Pruned {copy.name}, and kept a copy in {copy}")
     print(done.front_page)
     return status.DONE

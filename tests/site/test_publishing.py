@@ -9,9 +9,11 @@ import pytest
 from lxml import html
 
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import open_result
 from tests.pages import made_up
+from tests.results.made_up import values
 from tests.site.sites import contents, measured, published, saved, texts
 
 
@@ -68,16 +70,31 @@ def test_publishing_the_same_again_changes_nothing(tmp_path):
 def test_a_later_command_adds_and_updates(tmp_path):
     published(tmp_path, {"a": measured(10, 1)})
     published(tmp_path, {"b": measured(20, 2)})
-    published(tmp_path, {"a": measured(11, 1, name="renamed")})
+    published(tmp_path, {"a": measured(10, 1, name="renamed")})
     assert listed(tmp_path) == ["Acme on day 2", "Acme on day 1"]
-    assert open_result(tmp_path / "results/a").file.results[0].entries[0].value == 11
+    assert values(open_result(tmp_path / "results/a").file) == [{"renamed": 10}]
+    published(tmp_path, {"a": measured(11, 1)})
+    assert values(open_result(tmp_path / "results/a").file) == [{"box (published)": 10, "box": 11}]
+
+
+def test_publishing_a_copy_of_a_result_loses_no_run(tmp_path, home):
+    first, ann, bob = (measured(day, day, name=name) for day, name in enumerate("xyy", 1))
+    site = tmp_path / "site"
+    for file in (merge([first, ann]).file, merge([first, bob]).file, first, bob):
+        published(site, {"shared": file})
+        assert [path.name for path in site.glob("results/*")] == ["shared"]
+    assert sorted(open_result(site / "results/shared").file.results[0].values) == [1, 2, 3]
+    published(site, {"shared": first}, prune=True)
+    assert open_result(site / "results/shared").file.results[0].values == [1]
+    (copy,) = home.glob("removed-results/*/shared")
+    assert len(open_result(copy).file.runs) == 3
 
 
 def test_another_result_of_the_same_name_replaces_nothing(tmp_path):
     for day in (1, 2, 3, 2):
         published(tmp_path, {"nightly": measured(day, day)})
-    values = {p.name: open_result(p).file.results[0].values for p in tmp_path.glob("results/*")}
-    assert values == {"nightly": [1], "nightly-2": [2], "nightly-3": [3]}
+    found = {p.name: open_result(p).file.results[0].values for p in tmp_path.glob("results/*")}
+    assert found == {"nightly": [1], "nightly-2": [2], "nightly-3": [3]}
 
 
 def test_pruning_removes_only_our_own_files(tmp_path):

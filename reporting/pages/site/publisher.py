@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 from collections.abc import Callable, Iterable
+from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,12 +19,19 @@ from pts_py.reporting.pages.site.folder import SiteFolder, site_folder
 from pts_py.reporting.pages.site.history import histories
 from pts_py.reporting.pages.site.profiles import profile_folder, profile_pages
 from pts_py.reporting.pages.site.rankings import least_median_greatest
-from pts_py.reporting.pages.site.uploads import Addresses, Upload, day, measurements
+from pts_py.reporting.pages.site.uploads import (
+    Addresses,
+    Upload,
+    day,
+    measurements,
+    with_published_runs,
+)
+from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.names import folder_name
 from pts_py.reporting.results.reader import read_result_file
 from pts_py.reporting.results.sources import Source
-from pts_py.reporting.results.store import COMPOSITE, PAGE
+from pts_py.reporting.results.store import COMPOSITE, PAGE, trash_folder
 from pts_py.reporting.results.writer import result_xml
 from pts_py.reporting.wording import counted, duration_text
 
@@ -33,9 +41,10 @@ MOST_TEST_LINKS = 6
 class Published(NamedTuple):
     front_page: Path
     written: int
-    # Results of earlier commands that stay in the site, and that have left it.
+    # Results of earlier commands that stay in the site.
     kept: int
-    removed: int
+    # Where the copies of the pruned results are.
+    removed: list[Path]
 
 
 def publish(
@@ -46,28 +55,49 @@ def publish(
     title: str,
     logs: bool = False,
     prune: bool = False,
+    progress: Callable[[str], None] = lambda _: None,
 ) -> Published:
     """Add the results to the site in `output`. `about_files(*files)` describes their profiles."""
+    progress("Taking private facts out of the results")
     given = _public_sources(sources)
     with site_folder(output) as folder:
-        earlier = _earlier_uploads(folder)
-        addresses = Addresses(earlier, taken=(upload.slug for upload in earlier))
-        fresh = [Upload(addresses.claim(name, file), name, file) for file, name, _ in given]
-        replaced = {upload.slug for upload in fresh}
-        others = [upload for upload in earlier if upload.slug not in replaced]
-        kept = [] if prune else others
-        uploads = sorted([*fresh, *kept], key=lambda upload: upload.slug)
+        earlier = {upload.slug: upload for upload in _earlier_uploads(folder)}
+        addresses = Addresses([*earlier.values()], taken=earlier)
+        fresh = {}
+        for file, name, _ in given:
+            slug = addresses.claim(name, file)
+            if slug in earlier and not prune:
+                file = with_published_runs(file, earlier[slug].file)
+            fresh[slug] = Upload(slug, name, file)
+        kept = [] if prune else [upload for upload in earlier.values() if upload.slug not in fresh]
+        uploads = sorted([*fresh.values(), *kept], key=lambda upload: upload.slug)
         about = about_files(*(upload.file for upload in uploads))
-        for upload, (_, _, source) in zip(fresh, given, strict=True):
+        for upload, (_, _, source) in zip(fresh.values(), given, strict=True):
+            progress(f"Writing {upload.folder}")
             folder.write(f"{upload.folder}/{COMPOSITE}", result_xml(upload.file))
             _write_page(folder, upload, about, source if logs else None)
         for upload in kept:
             if not (folder.root / upload.folder / PAGE).exists():
                 _write_page(folder, upload, about)
         folder.keep({upload.folder for upload in kept})
+        progress("Writing the rankings and histories")
         _write_overviews(folder, uploads, about, title)
+        pruned = [old for old in earlier.values() if prune and _loses(old, fresh.get(old.slug))]
+        copies = [_trashed(upload) for upload in pruned]
         folder.commit({upload.slug: upload.name for upload in uploads})
-    return Published(output / PAGE, len(fresh), len(kept), len(others) - len(kept))
+    return Published(output / PAGE, len(fresh), len(kept), copies)
+
+
+def _loses(old: Upload, new: Upload | None) -> bool:
+    """Whether the old upload holds anything that the new one lacks."""
+    return new is None or with_published_runs(new.file, old.file) != new.file
+
+
+def _trashed(upload: Upload) -> Path:
+    """A copy outside the site, which may have held the only one."""
+    folder = trash_folder(upload.slug)
+    write_atomically(folder / COMPOSITE, result_xml(upload.file))
+    return folder
 
 
 def _public_sources(sources: Iterable[Source]) -> list[tuple[ResultFile, str, Source]]:
@@ -102,8 +132,8 @@ def _write_page(
     file, logs = upload.file, None
     if logged:
         # The page shows no user, but needs the names to take them out of the logs.
-        runs = zip(file.runs, logged.file.runs, strict=True)
-        file = replace(file, runs=tuple(replace(run, user=own.user) for run, own in runs))
+        runs = zip(file.runs, chain(logged.file.users, repeat("")), strict=False)
+        file = replace(file, runs=tuple(replace(run, user=user) for run, user in runs))
         logs = logged.folder
     files = page_files(file, about, logs=logs, reference=COMPOSITE, published=True, links=links)
     for path, content in files.items():

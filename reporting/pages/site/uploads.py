@@ -8,6 +8,8 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.systems import processor_name
+from pts_py.reporting.results.edits import rename_runs, reorder_runs
+from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.model import Result, ResultFile, Run
 from pts_py.reporting.results.names import folder_name
 
@@ -72,9 +74,23 @@ def slug_of(text: str) -> str:
     return folder_name(re.sub(r"[/_.]", " ", text))[:LONGEST_SLUG].strip("-")
 
 
-def run_identity(run: Run) -> object:
-    """Outlasts the renaming of a run, which merging does unasked."""
-    return run.extras.id or (run.timestamp or run.name, run.hardware_text, run.software_text)
+def with_published_runs(file: ResultFile, published: ResultFile) -> ResultFile:
+    """The file, and whatever else the published result at its address holds."""
+    names = _unique_names(file)
+    renamed = {old: names[key] for key, old in _unique_names(published).items() if key in names}
+    staying = {run.name for run in published.runs} - renamed.keys()
+    if staying.isdisjoint(renamed.values()):
+        published = rename_runs(published, renamed)
+    merged = merge([file, published], ["", "published"])
+    if len(merged.file.runs) == len(file.runs):
+        return merged.file
+    return reorder_runs(merged.file, list(merged.run_names[1].values()))
+
+
+def _unique_names(file: ResultFile) -> dict[object, str]:
+    """The name of each run that its identity alone tells from the others."""
+    counts = Counter(_identities(file))
+    return {run.identity: run.name for run in file.runs if counts[run.identity] == 1}
 
 
 class Addresses:
@@ -91,7 +107,7 @@ class Addresses:
                     self._published.setdefault((name, identity), []).append(upload.slug)
 
     def claim(self, name: str, file: ResultFile) -> str:
-        """A result replaces the one of its name with which it shares a run, and no other."""
+        """A result updates the one of its name with which it shares a run, and no other."""
         earlier = (s for one in _identities(file) for s in self._published.get((name, one), ()))
         slug = next((s for s in earlier if s not in self._claimed), "") or self._new_slug(name)
         self._claimed.add(slug)
@@ -112,7 +128,7 @@ def measurements(uploads: Iterable[Upload]) -> list[Measurement]:
     for upload in uploads:
         comparison = compare(upload.file)
         runs = {name: comparison.systems[name] for name in comparison.primary_runs}
-        identities = {name: run_identity(run) for name, run in runs.items()}
+        identities = {name: run.identity for name, run in runs.items()}
         for row in comparison.rows:
             result = row.result
             if not (result.test and row.direction and row.kind == "bar") or result.parent:
@@ -141,4 +157,4 @@ def by_configuration(measured: Iterable[Measurement]) -> list[list[Measurement]]
 
 
 def _identities(file: ResultFile) -> list[object]:
-    return [run_identity(run) for run in file.runs] or [None]
+    return [run.identity for run in file.runs] or [None]
