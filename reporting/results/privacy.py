@@ -7,7 +7,7 @@ import re
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 _SPEED_VARIABLE = re.compile(
@@ -35,8 +35,16 @@ _SECRET_NAME = (
     r"(?:token|secret|password|passwd|passphrase|credentials?|signature"
     r"|(?:api|access|secret|private|license)[_-]?key)"
 )
-_SECRET_VARIABLE = re.compile(rf"(?:{_SECRET_NAME}|_key)$", re.IGNORECASE)
-_SHORTEST_SECRET = 8
+# Short forms are secret only as the last word of a variable's name: DB_PASS, but not PASS_MODE.
+_SHORT_SECRET_NAME = r"(?:PASS|PASSCODE|PWD|PW|KEY|PAT|AUTH|CREDS?|COOKIE|DSN|WEBHOOK(?:_URL)?)"
+_SECRET_VARIABLE = re.compile(
+    r"(?!.*_(?:FILE|PATH|DIR)$).*(?:SECRET|PASSW(?:OR)?D|PASSPHRASE|CONNECTION_STRING)"
+    rf"|(?:.*{_SECRET_NAME}|.*_{_SHORT_SECRET_NAME}|(?:SSH|DB)?PASS)"
+    r"(?:_?\d+|_(?:PROD|STAGING|DEV|TEST|RO|RW|B64|BASE64))?$",
+    re.IGNORECASE,
+)
+# A shorter value, or a small number, is no secret, and hiding it would garble the text around it.
+_SECRET_VALUE = re.compile(r"(?![\d.]{1,7}$).{6,}", re.DOTALL)
 _VALUE = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;]+)"""
 _NUMBER = r"[\d.]{1,7}(?!\w)"
 
@@ -47,6 +55,7 @@ _REPLACEMENTS = [
     (r"(\bBearer |\bAuthorization: \w+ )[\w.~+/=-]{8,}", r"\1[secret]"),
     (rf"(?i)((?:password|passwd|passphrase)[\"']?(?:=|: )){_VALUE}", r"\1[secret]"),
     (rf"(?i)({_SECRET_NAME}=|--[\w-]{{0,30}}{_SECRET_NAME} )(?!{_NUMBER}){_VALUE}", r"\1[secret]"),
+    (rf"(_{_SHORT_SECRET_NAME}=)(?!{_NUMBER}){_VALUE}", r"\1[secret]"),
     (rf"(?i)({_SECRET_NAME}[\"']?: [\"']?)[\w.~+/=-]{{16,}}", r"\1[secret]"),
     (r"(?<![\w-])(?:hf_|gh[pousr]_|AKIA)[A-Za-z0-9]{16,}", "[secret]"),
     (r"(?<![\w-])(?:github_pat_|glpat-|sk-|xox[bap]-|eyJ)[\w.-]{20,}", "[secret]"),
@@ -74,9 +83,9 @@ _HIGHEST_MAJOR_VERSION = 30
 
 def scrub(text: str) -> str:
     """The text without home paths, this user's and host's names, addresses and secrets."""
-    for name, value in os.environ.items():
-        if len(value) >= _SHORTEST_SECRET and _SECRET_VARIABLE.search(name):
-            text = text.replace(value, "[secret]")
+    secrets = [os.environ[name] for name in os.environ if _is_secret(name)]
+    for value in sorted(filter(_SECRET_VALUE.match, secrets), key=len, reverse=True):
+        text = text.replace(value, "[secret]")
     # A variable or a path may hold bytes that are not UTF-8.
     text = text.encode(errors="replace").decode()
     for home in _home_folders():
@@ -97,12 +106,17 @@ def hide_names(text: str, *, users: Iterable[str], hosts: Iterable[str]) -> str:
 
 
 def affects_speed(variable: str) -> bool:
-    return bool(_SPEED_VARIABLE.fullmatch(variable)) and not _SECRET_VARIABLE.search(variable)
+    return bool(_SPEED_VARIABLE.fullmatch(variable)) and not _is_secret(variable)
 
 
 def recordable_variable(name: str, value: str) -> str:
     """`NAME=value` for a variable that is known to affect speed; any other by name alone."""
     return f"{name}={scrub(value)}" if affects_speed(name) else name
+
+
+@cache
+def _is_secret(variable: str) -> bool:
+    return bool(_SECRET_VARIABLE.match(variable))
 
 
 def _home_folders() -> list[str]:

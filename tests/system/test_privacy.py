@@ -56,3 +56,18 @@ def test_only_speed_variables_keep_their_values():
 def test_a_pinned_version_is_never_an_address(numbers):
     text = "package==" + ".".join(map(str, numbers))
     assert scrub(text) == text
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["DB_PASS", "MYSQL_PWD", "SSHPASS", "PGPASSWORD", "SECRET_KEY_BASE", "GH_PAT", "API_TOKEN_2"],
+)
+def test_the_value_of_a_secret_variable_is_hidden(monkeypatch, name):
+    monkeypatch.setenv(name, "hunter2")
+    assert scrub("got hunter2, and OTHER_PASS=letmein") == "got [secret], and OTHER_PASS=[secret]"
+
+
+@pytest.mark.parametrize("name", ["PWD", "OLDPWD", "PASS_MODE", "TOKEN_MODEL", "PASSWORD_FILE"])
+def test_the_value_of_another_variable_is_kept(monkeypatch, name):
+    monkeypatch.setenv(name, "inference")
+    assert scrub("inference forward_pass=12ms") == "inference forward_pass=12ms"
