@@ -4,9 +4,14 @@ import os
 from pathlib import Path
 
 
+def typed_path(text: str) -> Path:
+    """A path with its `~` expanded, which a shell omits in `--flag=~/x`. `~nobody.csv` stays."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def data_home() -> Path:
     if configured := os.environ.get("PTS_PY_HOME"):
-        return Path(configured).expanduser().absolute()
+        return typed_path(configured).absolute()
     from platformdirs import user_data_path
 
     return user_data_path("pts-py")

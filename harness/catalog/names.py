@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from pts_py.reporting.home import typed_path
+
 BUNDLED = "py"
 LOCAL = "local"
 
@@ -57,10 +59,10 @@ def local_id(folder_name: str) -> str:
 def existing_path(text: str) -> Path | None:
     """The absolute path that a text names, if it is one and something is there."""
     try:
-        path = Path(text).expanduser().absolute()
+        path = typed_path(text).absolute()
         return path if text and path.exists() else None
-    except (OSError, RuntimeError):
-        # Too long to be a path, or the home of an unknown user.
+    except OSError:
+        # Too long to be a path.
         return None
 
 

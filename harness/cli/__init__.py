@@ -34,6 +34,9 @@ def main() -> int:
     except OSError as error:
         notify(f"pts-py: {_in_words(error)}")
         return status.FAILED
+    except MemoryError:
+        notify("pts-py: There is not enough memory for this command.")
+        return status.FAILED
     except KeyboardInterrupt:
         return status.INTERRUPTED
     return exit_status

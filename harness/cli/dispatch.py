@@ -8,10 +8,13 @@ from copy import copy
 from importlib import import_module
 from typing import Any
 
-from pts_py.harness.cli.commands import ALTERNATIVES, COMMANDS
+from pts_py.harness.cli.commands import ALTERNATIVES, COMMANDS, GROUPS
 from pts_py.reporting.errors import InputError, unknown_name
 
 _ASSIGNMENT = re.compile(r"([A-Z_][A-Z0-9_]*)=(.*)", re.DOTALL)
+# The variables that commands for results read. To them, any other `NAME=value` is a name.
+_OUR_VARIABLE = re.compile(r"(OUTPUT_\w+|PTS_\w+|\w+_PROXY|NO_COLOR|BROWSER|HOME|PATH|TZ)=")
+_RESULT_GROUPS = ("Compare", "Show and publish", "Manage results")
 
 
 class CommandParser(ArgumentParser):
@@ -32,13 +35,17 @@ class CommandParser(ArgumentParser):
         kept: list[str] = []
         # How many of the following words belong to a flag, as in `--option MODEL=ViT`.
         flag_values = 0
+        command = COMMANDS[self.get_default("command")]
+        takes_names = any(command in GROUPS[group].values() for group in _RESULT_GROUPS)
         for word in words:
             if "--" in kept:
                 kept.append(word)
             elif word.startswith("-"):
                 kept.append(word)
                 flag_values = self._value_count(word, len(words))
-            elif flag_values or not _assign(word):
+            elif (
+                flag_values or (takes_names and not _OUR_VARIABLE.match(word)) or not _assign(word)
+            ):
                 kept.append(word)
                 flag_values = max(flag_values - 1, 0)
         return kept

@@ -1,6 +1,7 @@
 """Where an export goes. `--output` means the same for every format."""
 
 import os
+import re
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
@@ -10,9 +11,15 @@ from pathlib import Path
 from pts_py.harness.cli.result_arguments import Opened
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.home import typed_path
 from pts_py.reporting.results.atomic import write_atomically
+from pts_py.reporting.results.store import COMPOSITE
 
 STANDARD_OUTPUT = "-"
+_RESULT_START = re.compile(
+    rb"PK\x03\x04|[^<]{0,3}\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+<(?:!DOCTYPE )?PhoronixTestSuite",
+    re.DOTALL,
+)
 
 
 def add_output_argument(parser: ArgumentParser) -> None:
@@ -55,14 +62,23 @@ def export_path(output: str | None, opened: Opened, suffix: str) -> Path:
     """`output`, else `OUTPUT_FILE`, else a free name in `OUTPUT_DIR` or the home folder."""
     given = output or os.environ.get("OUTPUT_FILE")
     typed = given or os.environ.get("OUTPUT_DIR") or "~"
-    # A shell leaves the tilde in `--output=~/x` alone.
-    path = Path(os.path.expanduser(typed)).absolute()  # noqa: PTH111 (`~nobody.csv` is no error)
+    path = typed_path(typed).absolute()
     if not given or given.endswith("/") or path.is_dir():
         stems = (f"{opened.name}-{number}" if number > 1 else opened.name for number in count(1))
         return next(free for stem in stems if not (free := path / f"{stem}{suffix}").exists())
-    if path.resolve() in [source.path.resolve() for source in opened.sources if source.path]:
-        raise InputError(f"{path} is the result being read. Give another --output.")
+    if _is_result(path):
+        raise InputError(f"{path} is a result, which is never replaced. Give another --output.")
     return path
+
+
+def _is_result(path: Path) -> bool:
+    """Whether the file starts as a result or a zip does. It may be damaged further on."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        # Without its zero bytes, UTF-16 matches too.
+        start = stream.read(2**16).replace(b"\0", b"")
+    return path.resolve().name == COMPOSITE or bool(_RESULT_START.match(start))
 
 
 def _encoded(part: str | bytes) -> bytes:

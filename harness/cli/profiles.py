@@ -11,6 +11,7 @@ from pts_py.harness.cli import status
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.terminal import plain
+from pts_py.reporting.home import typed_path
 
 _PROPORTIONS = {"higher": "HIB", "lower": "LIB"}
 
@@ -29,7 +30,7 @@ def new_profile(parser: ArgumentParser, argv: list[str]) -> int:
     each("--unit", help="the unit of a template's number")
     each("--better", choices=_PROPORTIONS, help="the direction of a template's number")
     each("--requirement", metavar="PIN", help="what a function needs")
-    add("--output", type=Path, metavar="DIR", help="the profile's folder (default: ./NAME)")
+    add("--output", type=typed_path, metavar="DIR", help="the profile's folder (default: ./NAME)")
     args = parser.parse_args(argv)
 
     name = scaffold.checked_name(args.name)
@@ -74,7 +75,7 @@ def validate(parser: ArgumentParser, argv: list[str]) -> int:
 def export_stubs(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument(
         "--output",
-        type=Path,
+        type=typed_path,
         required=True,
         metavar="DIR",
         help="a folder to copy into PTS's test-profiles folder",

@@ -1,6 +1,5 @@
 """Variants: set-ups that are measured in the same rounds and differ in a setting."""
 
-import os
 import re
 import shlex
 import shutil
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 
 from pts_py.harness.install.installer import PythonSetup
 from pts_py.reporting.errors import InputError, unknown_name
+from pts_py.reporting.home import typed_path
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.privacy import recordable_variable, scrub
 
@@ -70,7 +70,7 @@ def parse_variants(specs: list[str], common: Variant) -> list[Variant]:
 
 def find_python(given: str) -> str:
     """The interpreter meant by a path, a command's name or an environment's folder."""
-    path = _typed_path(given)
+    path = typed_path(given)
     found = shutil.which(path / "bin" / "python") or shutil.which(path)
     if not found:
         raise InputError(f"{given} is neither a Python interpreter nor an environment's folder.")
@@ -87,15 +87,10 @@ def split_command(text: str) -> tuple[str, ...]:
     if not words:
         return ()
     if "/" in words[0]:
-        words[0] = str(_typed_path(words[0]).absolute())
+        words[0] = str(typed_path(words[0]).absolute())
     if not shutil.which(words[0]):
         raise InputError(f"The command {words[0]!r} was not found.")
     return tuple(words)
-
-
-def _typed_path(text: str) -> Path:
-    # Unlike Path's own method, this leaves an unknown `~name` as it is.
-    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def _with_setting(variant: Variant, setting: str) -> Variant:

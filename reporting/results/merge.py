@@ -9,7 +9,7 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.edits import rename_runs
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run
 from pts_py.reporting.results.names import distinct_name
-from pts_py.reporting.results.repair import check_table_size
+from pts_py.reporting.results.repair import apart_from, check_table_size
 
 
 class Merged(NamedTuple):
@@ -55,8 +55,9 @@ class _Merger:
             copy = run.name in known and self._earlier_copy(run, known[run.name], claimed)
             names[run.name] = copy or self._add_run(run, label)
             claimed.add(names[run.name])
+        moved: dict[str, str] = {}
         for result in rename_runs(file, names).results:
-            self._add_result(result)
+            self._add_result(replace(result, parent=moved.get(result.parent, result.parent)), moved)
         check_table_size(len(self.runs), len(self.results), "The merged result")
         return names
 
@@ -83,8 +84,16 @@ class _Merger:
         self._by_identity.setdefault(_identity(run), []).append(name)
         return name
 
-    def _add_result(self, result: Result) -> None:
+    def _add_result(self, result: Result, moved: dict[str, str]) -> None:
+        """`moved` gains the old and new key of a result that needs a row of its own."""
         key = result.key
+        if (apart := apart_from(result, self.results.get(key, result))) is not result:
+            self.messages.append(
+                f"The files disagree on whether more is better in {result.label!r}, "
+                f"so the later one's row is {apart.label!r}."
+            )
+            moved[key] = apart.key
+            result, key = apart, apart.key
         self.results[key] = self._joined_header(self.results.get(key, result), result)
         entries = self.entries.setdefault(key, {})
         for entry in result.entries:
@@ -92,11 +101,6 @@ class _Merger:
                 entries[entry.run] = entry
 
     def _joined_header(self, first: Result, later: Result) -> Result:
-        if {first.proportion.strip(), later.proportion.strip()} == {"HIB", "LIB"}:
-            self.messages.append(
-                f"The files disagree on whether more is better in {first.label!r}; "
-                f"the first one's {first.proportion.strip()} is used."
-            )
         notes = dict.fromkeys(filter(None, (first.annotation, later.annotation)))
         return replace(
             first,

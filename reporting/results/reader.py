@@ -11,10 +11,12 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.layout import ENTRY_FIELDS, HEADER_FIELDS, RESULT_FIELDS, RUN_FIELDS
 from pts_py.reporting.results.model import Entry, Noted, Result, ResultFile, Run
 from pts_py.reporting.results.plain_entries import plain_entries
-from pts_py.reporting.results.repair import settle_oddities
+from pts_py.reporting.results.repair import check_table_size, settle_oddities
 from pts_py.reporting.results.xml import PIECE_BYTES, Element, XmlParser, open_xml
 
 _TEXT = etree.XPath("string()", regexp=False, smart_strings=False)
+# The start and end tags of a record and of its fields.
+_RESULT_TAGS, _ENTRY_TAGS = 2 * (len(RESULT_FIELDS) + 2), 2 * (len(ENTRY_FIELDS) + 1)
 _OTHER_KINDS = {
     "Benchmark": "this is the result schema of 2008 (Suite, Benchmark), which is not supported",
     "TestInformation": "this is a test profile, not a result file",
@@ -43,6 +45,7 @@ class _ResultReader:
     """Hands the parser all of a file but its plain entries, and takes each result as it ends."""
 
     def __init__(self, label: str) -> None:
+        self._label = label
         self.parser = XmlParser(label, ("Result", "Data"), for_rewriting=True)
         self.results: list[Result] = []
         self._plain: list[Entry] = []
@@ -65,6 +68,11 @@ class _ResultReader:
         for event, element in self.parser.feed(piece):
             if event == "end" and _is_result(element):
                 self.results.append(_result(element, self._plain))
+                entries = len(self.results[-1].entries)
+                check_table_size(entries, 1, self._label)
+                if entries:
+                    parsed = entries - len(self._plain)
+                    self.parser.unknown_tags -= _RESULT_TAGS + _ENTRY_TAGS * parsed
                 self._plain = []
                 element.clear()
             elif event == "start" and element.tag == "Data":

@@ -12,11 +12,11 @@ from pts_py.reporting.results.names import file_name
 from pts_py.reporting.results.xml import check_size
 from pts_py.reporting.version import USER_AGENT
 
-_PUBLIC_ID = r"\d{7}-[A-Z0-9]{2,4}-[A-Z0-9]{3,16}"
+_PUBLIC_ID = r"\d{7}-[A-Z0-9]{2,8}-[A-Z0-9]{3,16}"
 _SILENCE_LIMIT_S = 30
 _TIME_LIMIT_S = 600
 # A login or a check for robots may stand in the way.
-_SAVE_IT = "Save the result's XML with a browser, and give that file."
+_SAVE_IT = "Open that exact address in a browser, save the XML, and give that file."
 
 
 def is_remote(reference: str) -> bool:

@@ -21,7 +21,7 @@ _run_of = attrgetter("run")
 def settle_oddities(file: ResultFile, label: str) -> Noted:
     """Establish the model's rules: unique names and keys, and one entry a run in each result."""
     runs = _Runs(file.runs, label)
-    results = tuple(runs.place(result) for result in _join_equal_keys(file.results))
+    results = tuple(runs.place(result) for result in _join_equal_keys(_with_our_parents(file)))
     settled = replace(file, runs=tuple(runs.by_name.values()), results=results)
     check_table_size(len(settled.runs), len(results), label)
     messages = [*runs.messages(), *_unreadable_values(results), *_newer_formats(settled.runs)]
@@ -40,6 +40,18 @@ def repeats(runs: tuple[Run, ...]) -> dict[str, str]:
     return found
 
 
+def apart_from(result: Result, first: Result) -> Result:
+    """The result under a key of its own, if it has the key of `first` and the opposite direction.
+
+    The key leaves the direction out, as in PTS, so the description has to name it.
+    """
+    direction = result.proportion.strip().upper()
+    if {direction, first.proportion.strip().upper()} != {"HIB", "LIB"}:
+        return result
+    words = "higher is better" if direction == "HIB" else "lower is better"
+    return replace(result, description=f"{result.description.strip()} ({words})".strip())
+
+
 def check_table_size(runs: int, results: int, label: str) -> None:
     if runs > MAX_RUNS or runs * results > MAX_CELLS:
         raise InputError(
@@ -48,10 +60,25 @@ def check_table_size(runs: int, results: int, label: str) -> None:
         )
 
 
+def _with_our_parents(file: ResultFile) -> tuple[Result, ...]:
+    """A parent is named by its key. Older files name it by PTS's hash, which can differ."""
+    if not any(result.parent for result in file.results):
+        return file.results
+    keys: dict[str, str] = {}
+    results = []
+    for result in file.results:
+        keys[result.pts_hash] = keys[result.key] = result.key
+        results.append(replace(result, parent=keys.get(result.parent, result.parent)))
+    return tuple(results)
+
+
 def _join_equal_keys(results: tuple[Result, ...]) -> list[Result]:
     by_key: dict[str, list[Result]] = {}
     for result in results:
-        by_key.setdefault(result.key, []).append(result)
+        if (key := result.key) in by_key:
+            result = apart_from(result, by_key[key][0])
+            key = result.key
+        by_key.setdefault(key, []).append(result)
     return [
         replace(first, entries=tuple(e for r in (first, *others) for e in r.entries))
         if others

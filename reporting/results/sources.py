@@ -7,11 +7,15 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from pts_py.reporting.errors import InputError, unknown_name
+from pts_py.reporting.home import typed_path
 from pts_py.reporting.results.model import Noted, ResultFile
 from pts_py.reporting.results.reader import read_stream
 from pts_py.reporting.results.remote import download, is_remote, remote_name
 from pts_py.reporting.results.store import COMPOSITE, find_saved, saved_folders
 from pts_py.reporting.results.xml import check_size, open_xml
+
+# Results shrink to about a tenth in a zip.
+_MOST_EXPANSION = 100
 
 
 class Source(NamedTuple):
@@ -65,7 +69,7 @@ def _locate(reference: str) -> Path | None:
         return None
     if saved := saved_folders().get(reference):
         return saved / COMPOSITE
-    path = Path(os.path.expanduser(reference))  # noqa: PTH111 (an unknown `~user` is no error)
+    path = typed_path(reference)
     if os.access(path / COMPOSITE, os.F_OK):
         return path / COMPOSITE
     if os.access(path, os.F_OK) and not path.is_dir():
@@ -103,6 +107,11 @@ def _read_zip(stream: IO[bytes], label: str) -> Noted:
             member = archive.getinfo(_result_member(archive.namelist(), label))
             # The zipfile module yields no more than the size that a member declares.
             check_size(member.file_size, f"{member.filename} in {label}")
+            if member.file_size > max(_MOST_EXPANSION * member.compress_size, 2**22):
+                raise InputError(
+                    f"{label} unpacks to over {_MOST_EXPANSION} times its size, which no result "
+                    "does. If you trust it, unpack it and give the XML file."
+                )
             with archive.open(member) as xml:
                 return read_stream(xml, f"{member.filename} in {label}")
     except (

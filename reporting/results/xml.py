@@ -1,6 +1,7 @@
 """The one XML parser, for results, profiles and suites. It expands no entity and opens no link."""
 
 import io
+import re
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +14,15 @@ Element = etree._Element
 ROOT_TAG = "PhoronixTestSuite"
 MAX_BYTES = 512 * 2**20
 PIECE_BYTES = 2**21
+# A tag in the tree takes some thirty times its size in memory.
+MAX_UNKNOWN_TAGS = 500_000
+
+# The parser's own words for these name options of its C library.
+_LIMIT_CAUSES = {
+    "depth": "elements are nested more than 256 deep",
+    "amplification": "it uses entities, which are never expanded",
+    "XML_PARSE_HUGE": "a text or a name is longer than the limit (10 MB for a text)",
+}
 
 
 class XmlParser:
@@ -20,6 +30,8 @@ class XmlParser:
 
     def __init__(self, label: str, tags: tuple[str, ...], *, for_rewriting: bool = False) -> None:
         self._label = label
+        # A reader subtracts the tags that it has taken out of the tree.
+        self.unknown_tags = 0
         self._parser = etree.XMLPullParser(
             ("start", "end"),
             tag=(*tags, ROOT_TAG),
@@ -32,6 +44,12 @@ class XmlParser:
         )
 
     def feed(self, piece: bytes) -> list[tuple[str, Element]]:
+        if self.unknown_tags > MAX_UNKNOWN_TAGS:
+            raise InputError(
+                f"{self._label} is too large: it has over {MAX_UNKNOWN_TAGS:,} tags "
+                "that are no part of a result."
+            )
+        self.unknown_tags += piece.count(b"<")
         try:
             self._parser.feed(piece)
         except etree.XMLSyntaxError as error:
@@ -54,11 +72,16 @@ class XmlParser:
         return root
 
     def _not_well_formed(self, error: etree.XMLSyntaxError) -> InputError:
+        if error.code == etree.ErrorTypes.ERR_NO_MEMORY:
+            raise MemoryError from error
         if not error.lineno:
             return InputError(f"{self._label} is empty or is not XML.")
         return self._fault(error.lineno, error.msg.rpartition(", line ")[0] or error.msg)
 
     def _fault(self, line: int, cause: str) -> InputError:
+        for sign, limit in _LIMIT_CAUSES.items():
+            if sign in cause and re.search("XML_PARSE_HUGE|xmlCtxt", cause):
+                return InputError(f"{self._label}, line {line}: {limit}.")
         cause = " ".join(cause.split())
         return InputError(f"{self._label}, line {line}: not well-formed XML: {cause}")
 

@@ -189,3 +189,30 @@ def test_what_is_being_measured_is_not_renamed_or_removed(pts, demo):
             assert "being measured" in pts(*arguments, status=2).stderr
     assert demo.read_bytes() == before
     pts("rename-result-file", "demo", "other")
+
+
+def test_no_export_replaces_a_result(pts, tmp_path, demo):
+    loose = write(tmp_path / "third.xml", result({"a": 1}))
+    wide = tmp_path / "wide.txt"
+    wide.write_text("<!-- a > b -->\n<PhoronixTestSuite>", encoding="utf-16")
+    with zipfile.ZipFile(archive := tmp_path / "run.zip", "w") as opened:
+        opened.write(loose, "composite.xml")
+    for command, target in (
+        ("compare", loose),
+        ("result-file-to-html", demo),
+        ("result-file-to-csv", wide),
+        ("result-file-to-json", archive),
+    ):
+        before = target.read_bytes()
+        assert "is a result" in pts(command, "demo", "--output", target, status=2).stderr
+        assert target.read_bytes() == before
+    for _ in range(2):
+        pts("compare", "demo", "--output", "junit.xml")
+
+
+def test_a_run_may_be_named_like_a_variable(pts, demo, tmp_path):
+    pts("rename-identifier-in-result-file", "demo", "a", "THREADS=4")
+    pts("remove-run-from-result-file", "demo", "THREADS=4")
+    assert runs_of("demo") == ["alpha", "c"]
+    pts("result-file-to-csv", "demo", "OUTPUT_FILE=demo.csv")
+    assert (tmp_path / "demo.csv").exists()

@@ -8,7 +8,7 @@ from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.model import Entry, json_text
 from pts_py.reporting.results.near_matches import join_near_matches, near_matches
 from pts_py.reporting.results.reader import read_result_file
-from tests.results.made_up import result, result_file, result_files, values
+from tests.results.made_up import result, result_file, result_files, values, write
 
 tables = st.lists(
     st.dictionaries(st.sampled_from(["vm", "vm #2", "b"]), st.integers(1, 3), min_size=1),
@@ -113,9 +113,22 @@ def test_near_matches_in_real_files(shared):
     assert near_matches(file)
 
 
-def test_files_that_disagree_on_the_direction_say_so():
-    files = [result_file(result({way: 1}, proportion=way)) for way in ("HIB", "LIB")]
-    assert "disagree on whether more is better" in merge(files).messages[0]
+def test_rows_of_opposite_directions_are_never_joined(tmp_path):
+    ways = {"a": "HIB", "b": "LIB", "c": "LIB"}
+    rows = [result({run: 1}, proportion=way) for run, way in ways.items()]
+    merged = merge([result_file(row) for row in rows])
+    assert "disagree on whether more is better" in merged.messages[0]
+    for file in (merged.file, read_result_file(write(tmp_path / "all.xml", *rows))):
+        assert values(file) == [{"a": 1}, {"b": 1, "c": 1}]
+        assert [row.proportion for row in file.results] == ["HIB", "LIB"]
+
+
+def test_a_dot_in_a_profiles_name_is_no_patch_version(tmp_path):
+    old, new = (result({"a": n}, profile=f"local/llama-3.{n}") for n in (1, 2))
+    child = result({"a": 5}, "Memory", profile="", parent=new.pts_hash)
+    file = read_result_file(write(tmp_path / "old.xml", old, new, child))
+    assert values(file) == [{"a": 1}, {"a": 2}, {"a": 5}]
+    assert file.results[2].parent == new.key
 
 
 def test_output_agreement_follows_a_renamed_run():

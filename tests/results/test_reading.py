@@ -105,7 +105,7 @@ def test_every_value_of_the_real_files_is_read_and_survives_a_rewrite(shared):
         (b"<PhoronixTestSuite/>", "no Generated, System or Result"),
         (b"<PhoronixTestSuite><System/>\n<Benchmark/></PhoronixTestSuite>", "line 2: .* of 2008"),
         (b"<PhoronixTestSuite><TestInformation/></PhoronixTestSuite>", "a test profile"),
-        (b"<PhoronixTestSuite>" + b"<a>" * 300, "depth"),
+        (b"<PhoronixTestSuite>" + b"<a>" * 300, "more than 256 deep"),
         ("<PhoronixTestSuite>é</PhoronixTestSuite>".encode("latin-1"), "(?i)line 1: .*encoding"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -6,6 +6,7 @@ import pytest
 
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results import xml
+from pts_py.reporting.results.remote import is_remote
 from pts_py.reporting.results.sources import is_result, open_result, source_labels
 from pts_py.reporting.results.writer import result_xml
 from tests.results.made_up import result, result_file, save, values, write
@@ -116,6 +117,27 @@ def test_zips_that_cannot_be_used(tmp_path, monkeypatch):
         open_result(zipped(path, {"composite.xml": XML + b" " * 2**21}))
 
 
+def test_a_small_zip_or_a_flood_of_unknown_elements_is_refused(tmp_path):
+    flood = XML.replace(b"<Generated>", b"<a/>" * 2_000_000 + b"<Generated>")
+    with zipfile.ZipFile(tmp_path / "small.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("composite.xml", flood)
+    with pytest.raises(InputError, match="100 times its size"):
+        open_result(tmp_path / "small.zip")
+    (tmp_path / "flood.xml").write_bytes(flood)
+    with pytest.raises(InputError, match="500,000 tags"):
+        open_result(tmp_path / "flood.xml")
+
+
+def test_a_text_past_the_limit_is_refused_in_plain_words(tmp_path):
+    (tmp_path / "odd.xml").write_bytes(b"<PhoronixTestSuite><a>" + b"x" * 2**24)
+    with pytest.raises(InputError, match="10 MB"):
+        open_result(tmp_path / "odd.xml")
+
+
+def test_the_middle_of_a_public_id_has_up_to_eight_characters():
+    assert is_remote("2302119-ABCDEFGH-ONNXR") and not is_remote("2302119-ABCDEFGHI-ONNX")
+
+
 def test_a_url_a_redirect_and_a_public_id(site):
     for reference, name in (
         (f"{site}/runs/monday/composite.xml?token=1", "monday"),
@@ -139,7 +161,7 @@ def test_a_failed_download_names_the_cause_and_no_credentials(site, path, messag
 def test_a_server_that_is_down():
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
-        with pytest.raises(InputError, match="connection error"):
+        with pytest.raises(InputError, match="could not be reached"):
             open_result(f"http://127.0.0.1:{ours.getsockname()[1]}/a.xml")
 
 
