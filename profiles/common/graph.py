@@ -49,7 +49,7 @@ def _read_onnx(path: Path, graph: Graph) -> None:
     """The numbers here and below are those of the fields in onnx.proto."""
     with path.open("rb") as file:
         model = _fields(memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
-    main = _fields(model[7][0])
+    main = _child(model, 7)
     _add_nodes(main, graph)
     for info in map(_fields, main[11]):
         name, kind = _text(info[1]), _child(info, 2)
@@ -89,19 +89,20 @@ def _add_constant(name: str, tensor: dict[int, list[Any]], graph: Graph) -> None
     graph.external.update(_text(pair[2]) for pair in pairs if _text(pair[1]) == "location")
 
 
-def _fields(message: memoryview) -> dict[int, list[Any]]:
+def _fields(*pieces: memoryview) -> dict[int, list[Any]]:
     """A protobuf message's values by field number: integers, or views of bytes."""
     fields: dict[int, list[Any]] = defaultdict(list)
-    at = 0
-    while at < len(message):
-        key, at = _varint(message, at)
-        if key & 7 == 0:
-            number, at = _varint(message, at)
-            fields[key >> 3].append(number)
-        else:
-            size, at = _varint(message, at) if key & 7 == 2 else ({1: 8, 5: 4}[key & 7], at)
-            fields[key >> 3].append(message[at : at + size])
-            at += size
+    for piece in pieces:
+        at = 0
+        while at < len(piece):
+            key, at = _varint(piece, at)
+            if key & 7 == 0:
+                number, at = _varint(piece, at)
+                fields[key >> 3].append(number)
+            else:
+                size, at = _varint(piece, at) if key & 7 == 2 else ({1: 8, 5: 4}[key & 7], at)
+                fields[key >> 3].append(piece[at : at + size])
+                at += size
     return fields
 
 
@@ -126,7 +127,8 @@ def _integers(value: int | memoryview) -> Iterator[int]:
 
 
 def _child(fields: dict[int, list[Any]], number: int) -> dict[int, list[Any]]:
-    return _fields(fields[number][0] if fields[number] else memoryview(b""))
+    """A message inside another. Protobuf lets it come in several pieces."""
+    return _fields(*fields[number])
 
 
 def _text(values: list[Any]) -> str:

@@ -34,3 +34,10 @@ def text_encoder(path):
     table = np.arange(400, dtype=np.float32).reshape(100, 4)
     external = {"save_as_external_data": True, "location": "weights.data"}
     return save(path, nodes, inputs, {"table": table}, **external)
+
+
+def from_text(path, graph):
+    """A model in ONNX's text syntax, from its signature on."""
+    header = '<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 1, "custom": 1]> small '
+    onnx.save(onnx.parser.parse_model(header + graph), path)
+    return path

@@ -15,10 +15,10 @@ from pts_py.profiles.common.inputs import make_inputs
 from pts_py.profiles.common.models import transformers
 from pts_py.profiles.common.models.network import Network
 from pts_py.profiles.common.models.registry import GENERATED
-from pts_py.profiles.common.models.to_onnx import to_onnx
+from pts_py.profiles.common.models.to_onnx import write_onnx
 from pts_py.profiles.common.models.to_torch import seeded_state
 from pts_py.profiles.common.models.to_torch import to_torch
-import numpy as np, onnxruntime, torch
+import numpy as np, onnxruntime, pathlib, torch
 
 def gated(net, size):
     x = net.conv(net.image(size), 8, 3)
@@ -36,7 +36,8 @@ for architecture in [gated, *(GENERATED[key].architecture for key in keys)]:
     assert sum(p.numel() for p in module.parameters()) == net.parameter_count()
     with torch.inference_mode():
         ours = module(*map(torch.tensor, arrays.values()))
-    theirs = onnxruntime.InferenceSession(to_onnx(net).SerializeToString()).run(None, arrays)
+    write_onnx(net, pathlib.Path("model.onnx"))
+    theirs = onnxruntime.InferenceSession("model.onnx").run(None, arrays)
     for a, b in zip(ours, theirs, strict=True):
         np.testing.assert_allclose(a.numpy(), b, atol=1e-4, err_msg=architecture.__name__)
         assert np.abs(b[0] - b[1]).max() > 1e-3, "the output must depend on the input"

@@ -64,11 +64,11 @@ def onnx_file(key: str, resolution: int = RESOLUTION) -> Path:
 
 def _write_onnx(key: str, resolution: int, target: Path) -> None:
     # Imported late: a trial that finds its file needs neither onnx nor the time to load it.
-    from pts_py.profiles.common.models.to_onnx import to_onnx
+    from pts_py.profiles.common.models.to_onnx import write_onnx
 
     model = GENERATED[key]
     if not model.quantizes:
-        target.write_bytes(to_onnx(model.network(resolution)).SerializeToString())
+        write_onnx(model.network(resolution), target)
         return
     from pts_py.profiles.common.models import quantization
 

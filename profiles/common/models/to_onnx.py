@@ -1,7 +1,8 @@
 """Writes a network as ONNX, in the patterns that exporters use and runtimes know how to fuse."""
 
 import math
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 import numpy as np
 import onnx
@@ -15,7 +16,13 @@ IR_VERSION = 8
 MASKED = float(np.finfo(np.float32).min)
 
 
-def to_onnx(net: Network) -> onnx.ModelProto:
+def write_onnx(net: Network, path: Path) -> None:
+    with path.open("wb") as file:
+        file.write(_structure(net, file).SerializeToString())
+
+
+def _structure(net: Network, file: IO[bytes]) -> onnx.ModelProto:
+    """The model without its weights, which go to the file as they are made."""
     model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="pts-py")
     model.opset_import.append(helper.make_opsetid("", OPSET))
     graph = model.graph
@@ -23,7 +30,7 @@ def to_onnx(net: Network) -> onnx.ModelProto:
     for name, dtype, dims, *_ in net.inputs:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         graph.input.append(helper.make_tensor_value_info(name, element, dims))
-    writer = _Writer(graph)
+    writer = _Writer(graph, file)
     for layer in net.layers:
         getattr(writer, layer.kind)(layer, *(tensor.name for tensor in layer.inputs))
         graph.node[-1].output[0] = layer.name
@@ -36,8 +43,10 @@ def to_onnx(net: Network) -> onnx.ModelProto:
 class _Writer:
     """One method for each kind of layer. The last node that it adds gives the layer's output."""
 
-    def __init__(self, graph: onnx.GraphProto) -> None:
+    def __init__(self, graph: onnx.GraphProto, file: IO[bytes]) -> None:
         self.graph = graph
+        self.file = file
+        self.constants = 0
         self.causal_mask = ""
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
@@ -50,8 +59,12 @@ class _Writer:
     def constant(self, value: Any) -> str:
         array = np.asarray(value)
         array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64, copy=False)
-        name = f"constant_{len(self.graph.initializer)}"
-        self.graph.initializer.append(numpy_helper.from_array(array, name))
+        name = f"constant_{self.constants}"
+        self.constants += 1
+        # Protobuf merges messages that follow one another, and is far quicker with small ones.
+        piece = onnx.ModelProto()
+        piece.graph.initializer.append(numpy_helper.from_array(array, name))
+        self.file.write(piece.SerializeToString())
         return name
 
     def conv(self, layer: Layer, x: str) -> None:
