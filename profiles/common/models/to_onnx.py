@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import onnx
@@ -13,40 +13,49 @@ from pts_py.profiles.common.models.network import EPSILON, Layer, Network
 # Set here, as the onnx package's own defaults are often too new for the runtimes.
 OPSET = 17
 IR_VERSION = 8
+# The protobuf key of a model's graph.
+GRAPH_FIELD = b"\x3a"
 MASKED = float(np.finfo(np.float32).min)
 
 
 def write_onnx(net: Network, path: Path) -> None:
-    with path.open("wb") as file:
-        file.write(_structure(net, file).SerializeToString())
-
-
-def _structure(net: Network, file: IO[bytes]) -> onnx.ModelProto:
-    """The model without its weights, which go to the file as they are made."""
+    """Write the graph in pieces, as protobuf is slow to serialise one large message."""
+    graph, weights = _graph(net)
+    pieces = [graph.SerializeToString(), *weights]
     model = onnx.ModelProto(ir_version=IR_VERSION, producer_name="pts-py")
-    model.opset_import.append(helper.make_opsetid("", OPSET))
-    graph = model.graph
+    opsets = onnx.ModelProto(opset_import=[helper.make_opsetid("", OPSET)])
+    with path.open("wb") as file:
+        file.write(model.SerializeToString() + GRAPH_FIELD + _varint(sum(map(len, pieces))))
+        file.writelines([*pieces, opsets.SerializeToString()])
+
+
+def _varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
+def _graph(net: Network) -> tuple[onnx.GraphProto, list[bytes]]:
+    """The graph without its weights, and each weight as a serialised graph of its own."""
+    graph = onnx.GraphProto()
     graph.name = "generated"
     for name, dtype, dims, *_ in net.inputs:
         element = helper.np_dtype_to_tensor_dtype(np.dtype(dtype))
         graph.input.append(helper.make_tensor_value_info(name, element, dims))
-    writer = _Writer(graph, file)
+    writer = _Writer(graph)
     for layer in net.layers:
         getattr(writer, layer.kind)(layer, *(tensor.name for tensor in layer.inputs))
         graph.node[-1].output[0] = layer.name
     for name, _, rank in net.outputs:
         dims = ("batch_size", *[None] * (rank - 1))
         graph.output.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, dims))
-    return model
+    return graph, writer.weights
 
 
 class _Writer:
     """One method for each kind of layer. The last node that it adds gives the layer's output."""
 
-    def __init__(self, graph: onnx.GraphProto, file: IO[bytes]) -> None:
+    def __init__(self, graph: onnx.GraphProto) -> None:
         self.graph = graph
-        self.file = file
-        self.constants = 0
+        self.weights: list[bytes] = []
         self.causal_mask = ""
 
     def node(self, operator: str, *inputs: Any, **attributes: Any) -> str:
@@ -59,12 +68,9 @@ class _Writer:
     def constant(self, value: Any) -> str:
         array = np.asarray(value)
         array = array.astype(np.float32 if array.dtype.kind == "f" else np.int64, copy=False)
-        name = f"constant_{self.constants}"
-        self.constants += 1
-        # Protobuf merges messages that follow one another, and is far quicker with small ones.
-        piece = onnx.ModelProto()
-        piece.graph.initializer.append(numpy_helper.from_array(array, name))
-        self.file.write(piece.SerializeToString())
+        name = f"constant_{len(self.weights)}"
+        piece = onnx.GraphProto(initializer=[numpy_helper.from_array(array, name)])
+        self.weights.append(piece.SerializeToString())
         return name
 
     def conv(self, layer: Layer, x: str) -> None:
