@@ -2,6 +2,7 @@
 
 from pts_py.reporting.analysis.comparison import Comparison, compare
 from pts_py.reporting.analysis.differences import differences
+from pts_py.reporting.analysis.file_transforms import normalize, per_unit, remove_outliers
 from pts_py.reporting.analysis.filters import (
     faster_than,
     has_little_change,
@@ -15,7 +16,6 @@ from pts_py.reporting.analysis.gate import check_gate
 from pts_py.reporting.analysis.means import harmonic_means, per_suite, standings
 from pts_py.reporting.analysis.model import Cell, Row, Versus
 from pts_py.reporting.analysis.sentences import answer, verdict_text
-from pts_py.reporting.analysis.transforms import normalize, per_unit, remove_outliers
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.merge import merge
 from pts_py.reporting.results.model import ResultFile

@@ -4,8 +4,6 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from pts_py.harness.cli import filters, status
 from pts_py.harness.cli.output import STANDARD_OUTPUT, add_output_argument, export, show
 from pts_py.harness.cli.result_arguments import RESULT_HELP, open_merged
@@ -51,7 +49,7 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
     arguments = parser.parse_args(argv)
     opened = open_merged(arguments.results)
     whole = analysis.compare(filters.prepared(opened.file, arguments), arguments.baseline)
-    chosen = filters.chosen_results(whole, arguments)
+    chosen = filters.chosen_results(filters.transformed(whole, arguments), arguments)
     limit = arguments.fail_on_regression
     gate = None if limit is None else check_gate(chosen, limit)
     output = arguments.output or STANDARD_OUTPUT
@@ -128,16 +126,15 @@ def _content(
         case "junit":
             return comparison_junit(comparison, gate)
         case "html":
-            return _page(comparison)
+            return _page(comparison, caveats)
     return reports.comparison_text(comparison, gate, caveats)
 
 
-def _page(comparison: analysis.Comparison) -> Iterable[str]:
+def _page(comparison: analysis.Comparison, caveats: list[str]) -> Iterable[str]:
     from pts_py.harness.catalog.catalog_info import about
-    from pts_py.reporting.pages.page import page_chunks
+    from pts_py.reporting.pages.page import comparison_page
 
-    file = replace(comparison.file, results=tuple(row.result for row in comparison.rows))
-    return page_chunks(file, about(file), baseline=comparison.baseline or None)
+    return comparison_page(comparison, about(comparison.file), caveats=caveats)
 
 
 def _tell_what_matters(

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from functools import partial
 
 from pts_py.harness.messages import notify
 from pts_py.reporting.analysis import filters, transforms
@@ -50,7 +51,7 @@ def add_filter_arguments(parser: ArgumentParser) -> None:
 
 
 def prepared(file: ResultFile, arguments: Namespace) -> ResultFile:
-    """The chosen runs, with the values that were asked for."""
+    """The chosen runs, with their prices and with near matches joined."""
     file = edits.set_prices(file, arguments.price)
     if arguments.exclude_run:
         file = edits.remove_runs(file, arguments.exclude_run)
@@ -61,13 +62,19 @@ def prepared(file: ResultFile, arguments: Namespace) -> ResultFile:
         for match in matches:
             notify(f"Joined {match}")
         file = join_near_matches(file, matches)
-    if arguments.remove_outliers:
-        file = transforms.remove_outliers(file)
-    if arguments.per:
-        file = transforms.per_unit(file, arguments.per)
-    if arguments.normalize:
-        file = transforms.normalize(file, arguments.baseline)
     return file
+
+
+def transformed(comparison: Comparison, arguments: Namespace) -> Comparison:
+    """With the values that were asked for."""
+    if arguments.remove_outliers:
+        comparison = comparison.transformed(transforms.without_outliers)
+    if arguments.per:
+        comparison = comparison.transformed(partial(transforms.per, unit=arguments.per))
+    if arguments.normalize:
+        run = arguments.baseline and comparison.baseline
+        comparison = comparison.transformed(partial(transforms.normalized, run=run))
+    return comparison
 
 
 def chosen_results(comparison: Comparison, arguments: Namespace) -> Comparison:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pts_py.reporting.analysis.comparison import Comparison, compare
-from pts_py.reporting.analysis.model import Cell
-from pts_py.reporting.results.model import Result, ResultFile, Run, json_text
+from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.model import Cell, Row
+from pts_py.reporting.analysis.verdicts import compare_samples
+from pts_py.reporting.results.names import without_patch_version
 
-# This option's choices are a table's lines; every other option makes a table of its own.
-_LINE_OPTION = "Device"
+# The identifier of the option whose choices are a table's lines. Any other option makes a table.
+_LINE_OPTION = "device"
 
 
 class BackendLine(NamedTuple):
@@ -32,21 +33,26 @@ class BackendTable(NamedTuple):
 
 def backend_tables(comparison: Comparison) -> list[BackendTable]:
     tables: dict[tuple[str, str, str], BackendTable] = {}
-    headers: dict[tuple[str, str, str], Result] = {}
+    headers: dict[tuple[str, str, str], Row] = {}
     lines: dict[tuple[str, str, str], dict[tuple[str, str], BackendLine]] = defaultdict(dict)
     for row in comparison.rows:
         for run, cell in row.cells.items():
-            extras = cell.entry.extras if '"paired_option"' in cell.entry.json_text else None
-            if not (extras and extras.paired_option and row.counted):
+            paired, result = cell.extras.paired_option, row.result
+            if not (paired and row.counted):
                 continue
-            paired, result = extras.paired_option, row.result
-            options = {c.label: c.name for c in extras.choices if c.listed and not c.varied}
-            choice, device = options.pop(paired.name, ""), options.pop(_LINE_OPTION, "")
-            description = " - ".join(f"{label}: {name}" for label, name in options.items())
-            key = (result.profile.rpartition(".")[0], description, result.scale)
+            choice, device, others = "", "", []
+            for option in cell.extras.choices:
+                if option.label == paired.name:
+                    choice = option.name
+                elif option.id == _LINE_OPTION and not option.varied:
+                    device = option.name
+                elif option.listed and not option.varied:
+                    others.append(f"{option.label}: {option.name}")
+            description = " - ".join(others)
+            key = (without_patch_version(result.profile), description, result.scale)
             heading = (result.title, description, result.unit, paired.name, paired.baseline)
             table = tables.setdefault(key, BackendTable(*heading, [], []))
-            headers.setdefault(key, result)
+            headers.setdefault(key, row)
             if choice not in table.columns:
                 table.columns.append(choice)
             lines[key].setdefault((run, device), BackendLine(run, device, {})).cells[choice] = cell
@@ -70,18 +76,19 @@ def _with_baseline(table: BackendTable) -> BackendTable:
     return table._replace(baseline=baseline, columns=columns)
 
 
-def _judge(comparison: Comparison, tables: list[tuple[BackendTable, Result]]) -> None:
+def _judge(comparison: Comparison, tables: list[tuple[BackendTable, Row]]) -> None:
     """Within a run the choices shared their rounds, so they are compared as its variants."""
-    families: dict[tuple[str, str], list[tuple[BackendLine, Result]]] = defaultdict(list)
+    families: dict[tuple[str, str], list[tuple[dict[str, Cell], Row]]] = defaultdict(list)
     for table, header in tables:
         for line in table.lines:
-            entries = tuple(replace(cell.entry, run=choice) for choice, cell in line.cells.items())
-            families[line.run, table.baseline].append((line, replace(header, entries=entries)))
+            families[line.run, table.baseline].append((line.cells, header))
     for (run, baseline), members in families.items():
-        choices = dict.fromkeys([baseline, *(c for line, _ in members for c in line.cells)])
-        text = json_text({}, replace(comparison.systems[run].extras, pairing="choices"))
-        runs = tuple(Run(name=choice, json_text=text) for choice in choices)
-        judged = compare(ResultFile(runs=runs, results=tuple(r for _, r in members)), baseline)
-        for (line, _), row in zip(members, judged.rows, strict=True):
-            for choice, cell in row.cells.items():
-                line.cells[choice] = replace(line.cells[choice], versus=cell.versus)
+        choices = dict.fromkeys([baseline, *(choice for cells, _ in members for choice in cells)])
+        runs = [replace(comparison.systems[run], name=choice) for choice in choices]
+        rows = (
+            (header, [replace(cell.sample, run=choice) for choice, cell in cells.items()])
+            for cells, header in members
+        )
+        judged = compare_samples(runs, rows, comparison.table.thresholds, paired=True)
+        for (cells, _), verdicts in zip(members, judged, strict=True):
+            cells.update({c: replace(cells[c], versus=versus) for c, versus in verdicts.items()})

@@ -9,7 +9,7 @@ import numpy as np
 
 from pts_py.reporting.analysis import means
 from pts_py.reporting.analysis.columns import Floats
-from pts_py.reporting.analysis.kinds import is_counted
+from pts_py.reporting.analysis.kinds import read_result
 from pts_py.reporting.analysis.model import (
     BASELINE,
     FAILED,
@@ -22,39 +22,52 @@ from pts_py.reporting.analysis.model import (
 )
 from pts_py.reporting.analysis.t_distribution import critical_values
 from pts_py.reporting.analysis.table import Table
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.analysis.verdicts import Verdicts, combined_error
 from pts_py.reporting.results.edits import find_run
+from pts_py.reporting.results.extras import NO_EXTRAS
 from pts_py.reporting.results.model import ResultFile
 
 
-def compare(file: ResultFile, baseline: str | None = None) -> "Comparison":
+def compare(
+    file: ResultFile, baseline: str | None = None, thresholds: Thresholds = DEFAULT_THRESHOLDS
+) -> "Comparison":
     """Compare every run with `baseline`, by default the first run that has an entry."""
-    return Comparison(Table(file), baseline)
+    table = Table(file.runs, map(read_result, file.results), thresholds)
+    return Comparison(file, table, baseline)
 
 
 class Comparison:
-    def __init__(self, table: Table, baseline: str | None = None) -> None:
+    def __init__(self, file: ResultFile, table: Table, baseline: str | None = None) -> None:
+        # As stored. The table's values may be transformed, and its runs groups of the file's.
+        self.file = file
         self.table = table
-        self.file = table.file
         self.systems = table.systems
         self.runs = tuple(table.systems)
         # Those that means cover: a run that only holds a few repeated entries would empty them.
         self.primary_runs = tuple(run for run in self.runs if run not in table.repeats)
-        self.baseline = _choose_baseline(table, baseline)
-        self._row_numbers: Sequence[int] = range(len(self.file.results))
+        self.baseline = _choose_baseline(file, table, baseline)
+        self.row_numbers: Sequence[int] = range(len(table.headings))
 
     def against(self, baseline: str) -> "Comparison":
         """The same results with another baseline."""
-        other = Comparison(self.table, baseline)
-        other._row_numbers = self._row_numbers
+        return self._with(self.table, baseline)
+
+    def transformed(self, transform: Callable[[Table], Table]) -> "Comparison":
+        """The same results with other values; see `transforms.py`."""
+        return self._with(transform(self.table), self.baseline)
+
+    def _with(self, table: Table, baseline: str) -> "Comparison":
+        other = Comparison(self.file, table, baseline if self.runs else None)
+        other.row_numbers = self.row_numbers
         return other
 
     def where(self, keep: Callable[[Row], bool]) -> "Comparison":
         """Only some results. Their verdicts stay as they are; the means cover only them."""
-        kept = [(n, row) for n, row in zip(self._row_numbers, self.rows, strict=True) if keep(row)]
-        other = Comparison(self.table, self.baseline if self.runs else None)
+        kept = [(n, row) for n, row in zip(self.row_numbers, self.rows, strict=True) if keep(row)]
+        other = self._with(self.table, self.baseline)
         other._verdicts = self._verdicts
-        other._row_numbers = [number for number, _ in kept]
+        other.row_numbers = [number for number, _ in kept]
         other.rows = [row for _, row in kept]
         return other
 
@@ -66,15 +79,30 @@ class Comparison:
         versus = self._verdicts.by_entry()
         with np.errstate(all="ignore"):
             deviations = _known(table.se * np.sqrt(table.count) / np.abs(table.value))
-        figures = _known(table.value), _known(table.se), counts, deviations
-        cells = list(map(Cell, table.entries, *figures, versus))
+        figures = [sample.value for sample in table.samples], _known(table.se), counts, deviations
+        cells = list(map(Cell, table.samples, *figures, versus))
         rows = []
-        for number in self._row_numbers:
-            result = self.file.results[number]
+        for number in self.row_numbers:
             stretch = cells[table.starts[number] : table.starts[number + 1]]
-            own = {cell.entry.run: cell for cell in stretch}
-            rows.append(Row(result, result.kind, result.direction, is_counted(result), own))
+            own = {cell.sample.run: cell for cell in stretch}
+            rows.append(table.headings[number].row(own))
         return rows
+
+    @cached_property
+    def primary_rows(self) -> list[Row]:
+        """Those that answers count."""
+        return [row for row in self.rows if row.role == "primary"]
+
+    @cached_property
+    def noun(self) -> str:
+        """What answers call a primary row: `case` if pts-py measured each as a case of its own."""
+        rows = self.primary_rows
+        cases = {
+            (row.result.profile, row.result.arguments)
+            for row in rows
+            if any(cell.extras is not NO_EXTRAS for cell in row.cells.values())
+        }
+        return "case" if rows and len(cases) == len(rows) else "result"
 
     @cached_property
     def means(self) -> Means:
@@ -102,18 +130,18 @@ class Comparison:
     def overall(self) -> dict[str, Versus]:
         """Each run's geometric mean against the baseline's."""
         measured = means.measured_runs(self.rows, self.primary_runs)
-        numbered = zip(self._row_numbers, self.rows, strict=True)
+        numbered = zip(self.row_numbers, self.rows, strict=True)
         common = [number for number, row in numbered if means.common_values(row, measured)]
         found = self._verdicts.mean_by_run(common) | {self.baseline: BASELINE}
         return {run: found.get(run) or self._without_mean(run) for run in self.runs}
 
     def rerun_allowance(self, cell: Cell) -> float | None:
         """How far, as a share, a later run of the same set-up may lie from this value (95%)."""
-        return self._rerun_allowances.get(id(cell.entry))
+        return self._rerun_allowances.get(id(cell.sample))
 
     def detectable_losses(self) -> list[float]:
         """For each compared entry, the smallest loss that would have been called `slower`."""
-        verdicts, shown = self._verdicts, set(self._row_numbers)
+        verdicts, shown = self._verdicts, set(self.row_numbers)
         rows = self.table.row[verdicts.items].tolist()
         losses = verdicts.detectable_losses().tolist()
         return [loss for row, loss in zip(rows, losses, strict=True) if row in shown]
@@ -128,22 +156,21 @@ class Comparison:
         variance = self.table.variance(items)
         # Both runs would be judged by the same samples, which adds no degree of freedom.
         se, freedom = combined_error(variance)
-        shares = np.expm1(
-            np.minimum(math.sqrt(2) * critical_values(freedom) * se, LARGEST_LOG_RATIO)
-        )
-        entries = (id(self.table.entries[item]) for item in items.tolist())
-        return dict(zip(entries, shares.tolist(), strict=True))
+        critical = critical_values(freedom, self.table.thresholds.significance)
+        shares = np.expm1(np.minimum(math.sqrt(2) * critical * se, LARGEST_LOG_RATIO))
+        samples = (id(self.table.samples[item]) for item in items.tolist())
+        return dict(zip(samples, shares.tolist(), strict=True))
 
     def _without_mean(self, run: str) -> Versus:
         failures = [row.cells[run].failed for row in self.rows if run in row.cells]
         return FAILED if failures and all(failures) else NOT_COMPARED
 
 
-def _choose_baseline(table: Table, name: str | None) -> str:
+def _choose_baseline(file: ResultFile, table: Table, name: str | None) -> str:
     if name is not None:
-        return find_run(table.file, name)
+        return name if name in table.systems else find_run(file, name)
     runs = list(table.systems)
-    return runs[int(table.run.min())] if table.entries else next(iter(runs), "")
+    return runs[int(table.run.min())] if table.samples else next(iter(runs), "")
 
 
 def _known(column: Floats) -> list[float | None]:

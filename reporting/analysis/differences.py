@@ -5,6 +5,7 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Row
 from pts_py.reporting.analysis.systems import components_of
+from pts_py.reporting.results.extras import NO_EXTRAS
 from pts_py.reporting.results.model import Run
 
 # The System JSON's notes that bear on speed and are short enough to list.
@@ -47,8 +48,7 @@ def _within_results(rows: list[Row]) -> list[Difference]:
     for row in rows:
         by_label: dict[str, dict[str, str]] = {}
         for run, cell in row.cells.items():
-            if '"format"' in cell.entry.json_text:
-                extras = cell.entry.extras
+            if (extras := cell.extras) is not NO_EXTRAS:
                 for label, text in {"Version": extras.version, **extras.settings}.items():
                     if text:
                         by_label.setdefault(f"{label} ({row.result.title})", {})[run] = text

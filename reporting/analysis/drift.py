@@ -9,7 +9,7 @@ from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Cell
 from pts_py.reporting.analysis.numbers import percent
 from pts_py.reporting.analysis.paired import log_samples_by_round
 from pts_py.reporting.analysis.t_distribution import critical_value
-from pts_py.reporting.analysis.verdicts import SMALLEST_DIFFERENCE
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.results.model import Run
 
 _FEWEST_FOR_TREND = 5
@@ -21,9 +21,9 @@ _NOTABLE_PROBE_RANGE = math.log(1.2)
 _MOST_NOTES = 4
 
 
-def trend(cell: Cell) -> float | None:
+def trend(cell: Cell, thresholds: Thresholds = DEFAULT_THRESHOLDS) -> float | None:
     """By what share the samples changed from the first round to the last, if they clearly did."""
-    logs = log_samples_by_round(cell.entry) if '"rounds"' in cell.entry.json_text else {}
+    logs = log_samples_by_round(cell.sample)
     rounds, values = list(logs), list(logs.values())
     if len(logs) < _FEWEST_FOR_TREND or min(values) == max(values):
         return None
@@ -32,11 +32,11 @@ def trend(cell: Cell) -> float | None:
     freedom = len(logs) - 2
     t = critical_value(freedom, _TREND_SIGNIFICANCE)
     is_clear = correlation(rounds, values) ** 2 > t**2 / (t**2 + freedom)
-    return change if is_clear and abs(change) >= SMALLEST_DIFFERENCE else None
+    return change if is_clear and abs(change) >= thresholds.smallest_difference else None
 
 
-def trend_note(cell: Cell) -> str:
-    change = trend(cell)
+def trend_note(cell: Cell, thresholds: Thresholds) -> str:
+    change = trend(cell, thresholds)
     if change is None:
         return ""
     return (
@@ -50,23 +50,25 @@ def probe_notes(comparison: Comparison) -> list[str]:
     runs = list(comparison.systems.values())
     if not runs:
         return []
-    baseline = comparison.systems[comparison.baseline]
+    baseline, thresholds = comparison.systems[comparison.baseline], comparison.table.thresholds
     # Variants share their rounds, and so their probe.
     measurements = {run.extras.pairing or run.name: run for run in reversed(runs)}
-    notes = [_between(run, baseline) for run in runs if run is not baseline]
-    notes += [_within(run, len(measurements) > 1) for run in reversed(measurements.values())]
+    notes = [_between(run, baseline, thresholds) for run in runs if run is not baseline]
+    notes += [
+        _within(run, len(measurements) > 1, thresholds) for run in reversed(measurements.values())
+    ]
     notes = list(filter(None, notes))
     more = len(notes) - _MOST_NOTES
     return notes[:_MOST_NOTES] + [f"The probe shows {more} more such shifts."] * (more > 0)
 
 
-def _between(run: Run, baseline: Run) -> str:
+def _between(run: Run, baseline: Run, thresholds: Thresholds) -> str:
     key = probe.probe_key(run)
     if key is None or key != probe.probe_key(baseline):
         return ""
     shift = probe.level(probe.readings(run)) - probe.level(probe.readings(baseline))
-    explained = math.expm1(probe.SHARE_OF_SHIFT * abs(shift))
-    if explained < SMALLEST_DIFFERENCE:
+    explained = math.expm1(thresholds.probe_share * abs(shift))
+    if explained < thresholds.smallest_difference:
         return ""
     return (
         f"The reference probe found the machine itself {'slower' if shift > 0 else 'faster'} "
@@ -75,14 +77,14 @@ def _between(run: Run, baseline: Run) -> str:
     )
 
 
-def _within(run: Run, name_it: bool) -> str:
+def _within(run: Run, name_it: bool, thresholds: Thresholds) -> str:
     logs = probe.readings(run)
     if len(set(logs)) < _FEWEST_PROBE_READINGS:
         return ""
     low, *_, high = quantiles(logs, n=5, method="inclusive")
     if high - low < _NOTABLE_PROBE_RANGE:
         return ""
-    explained = math.expm1(probe.SHARE_OF_SHIFT * (high - low))
+    explained = math.expm1(thresholds.probe_share * (high - low))
     return (
         f"The reference probe found that the machine's own speed moved during "
         f"{run.name if name_it else 'the run'}, by enough to shift single trials up to "

@@ -46,7 +46,7 @@ def is_noisy(row: Row) -> bool:
 
 
 def is_incomplete(row: Row, runs: Iterable[str]) -> bool:
-    return any(run not in row.cells or row.cells[run].entry.failed for run in runs)
+    return any(run not in row.cells or row.cells[run].sample.is_missing for run in runs)
 
 
 def spread(row: Row) -> float | None:

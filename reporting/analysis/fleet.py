@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Cell, Row, Versus
+from pts_py.reporting.analysis.model import LARGEST_LOG_RATIO, Computed, Row, Sample, Versus
 from pts_py.reporting.analysis.numbers import percent
 from pts_py.reporting.analysis.systems import hardware_key, may_be_virtual, processor_name
-from pts_py.reporting.analysis.table import ALLOWANCE, VIRTUAL_ALLOWANCE, Table
+from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.results.extras import EntryExtras, RunExtras
 from pts_py.reporting.results.model import EXTRAS_KEY, Entry, Run, json_text
 from pts_py.reporting.results.names import distinct_name
@@ -56,21 +56,22 @@ def host_groups(comparison: Comparison) -> Fleet | None:
         return None
     names = {group: [run.name for run in runs] for group, runs in members.items()}
     pooled = frozenset(group for group, hosts in names.items() if len(hosts) > 1)
-    results = [
-        replace(row.result, entries=tuple(filter(None, (_entry(row, *g) for g in names.items()))))
+    rows = (
+        (row, list(filter(None, (_group_sample(row, *group) for group in names.items()))))
         for row in comparison.rows
-    ]
+    )
     runs = tuple(_group_run(group, hosts) for group, hosts in members.items())
     baseline = next(group for group, hosts in names.items() if comparison.baseline in hosts)
-    file = replace(comparison.file, runs=runs, results=tuple(results))
-    grouped = Comparison(Table(file, pooled), baseline)
+    limits = comparison.table.thresholds
+    grouped = Comparison(comparison.file, Table(runs, rows, limits, pooled), baseline)
     groups, stragglers = [], []
     for group, hosts in names.items():
         logs = _log_speeds(comparison.rows, hosts)
         speeds = {host: math.exp(logs[host]) if host in logs else None for host in hosts}
         spread = stdev(logs.values()) if len(logs) > 1 else None
         groups.append(HostGroup(group, speeds, spread, grouped.overall[group]))
-        slow = _stragglers(logs, may_be_virtual(members[group][0]))
+        virtual = may_be_virtual(members[group][0])
+        slow = _stragglers(logs, limits.virtual_allowance if virtual else limits.allowance)
         stragglers += [Straggler(host, group, math.exp(logs[host])) for host in slow]
     return Fleet(groups, sorted(stragglers, key=lambda found: found.ratio), grouped)
 
@@ -119,24 +120,24 @@ def _group_run(name: str, hosts: list[Run]) -> Run:
     return replace(first, name=name, software_text=software, json_text=json_text(notes, extras))
 
 
-def _entry(row: Row, group: str, hosts: Sequence[str]) -> Entry | None:
-    """The mean of the hosts' values. Their places stand for rounds, which pairs a host's cases."""
-    cells: dict[int, Cell] = {at: row.cells[h] for at, h in enumerate(hosts) if h in row.cells}
+def _group_sample(row: Row, group: str, hosts: Sequence[str]) -> Sample | None:
+    """The hosts' values as trials. A host's number is its round, so its backends are paired."""
+    cells = {at: row.cells[host] for at, host in enumerate(hosts) if host in row.cells}
     values = {at: cell.value for at, cell in cells.items() if cell.value is not None}
     if len(hosts) == 1 or not values:
         shown = max(cells.values(), key=lambda cell: cell.failed, default=None)
-        return replace(shown.entry, run=group) if shown else None
-    first = cells[next(iter(values))].entry.extras
+        return replace(shown.sample, run=group) if shown else None
+    first = cells[next(iter(values))].extras
     extras = EntryExtras(
-        rounds=list(values) if first.paired_option else [],
         failures=[f"{cell.run}: {cell.error}" for cell in cells.values() if cell.failed],
-        version=" / ".join(dict.fromkeys(cells[at].entry.extras.version for at in values)),
+        version=" / ".join(dict.fromkeys(cells[at].extras.version for at in values)),
         choices=first.choices,
         paired_option=first.paired_option,
+        facts=first.facts,
         settings=first.settings,
     )
-    samples = ":".join(map(repr, values.values()))
-    return Entry(group, repr(fmean(values.values())), samples, json_text({}, extras))
+    computed = Computed(list(values.values()), list(values) if first.paired_option else [])
+    return Sample(group, Entry(group), extras, fmean(values.values()), computed=computed)
 
 
 def _log_speeds(rows: Sequence[Row], hosts: Sequence[str]) -> dict[str, float]:
@@ -154,10 +155,9 @@ def _log_speeds(rows: Sequence[Row], hosts: Sequence[str]) -> dict[str, float]:
     }
 
 
-def _stragglers(logs: dict[str, float], virtual: bool) -> list[str]:
+def _stragglers(logs: dict[str, float], allowance: float) -> list[str]:
     if len(logs) < _FEWEST_PEERS:
         return []
     # A few hosts can agree closely by luck, and one host can lag by its drift alone.
-    drift = 2 * (VIRTUAL_ALLOWANCE if virtual else ALLOWANCE)
-    limit = max(_OUTLIER_DEVIATIONS * median(map(abs, logs.values())), drift)
+    limit = max(_OUTLIER_DEVIATIONS * median(map(abs, logs.values())), 2 * allowance)
     return [host for host, log in logs.items() if log < -limit]

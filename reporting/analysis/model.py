@@ -1,10 +1,10 @@
 """What a comparison holds: rows of cells, each with its verdict against the baseline."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from pts_py.reporting.results.extras import StopReason
+from pts_py.reporting.results.extras import EntryExtras, Role, StopReason
 from pts_py.reporting.results.model import Entry, Kind, Result, finite_number
 
 # Beyond this, the exponential of a log ratio is no finite number.
@@ -32,49 +32,119 @@ BASELINE = Versus(ratio=1.0, verdict="baseline")
 FAILED = Versus(verdict="failed")
 
 
-class Cell(Struct, frozen=True, gc=False):
-    """One entry with its summary. `n` is None when the file does not say, `se` below two."""
+class Computed(NamedTuple):
+    """Figures that take the place of an entry's stored ones, such as normalized values."""
 
+    trials: list[float]
+    rounds: list[int]
+    extremes: tuple[float | None, float | None] = (None, None)
+
+
+class Sample(Struct, frozen=True, gc=False):
+    """The trials of one metric in one run, which is what the statistics take."""
+
+    run: str
+    # Where it comes from. Trials are parsed from it on demand, which keeps large files small.
     entry: Entry
+    extras: EntryExtras
+    # None for a failure, a series or a word.
+    value: float | None
+    failed: bool = False
+    computed: Computed | None = None
+
+    @property
+    def is_missing(self) -> bool:
+        """It failed to give a result. A pass/fail test's FAIL is a result."""
+        return self.failed and (self.entry.failed or self.entry.value == 0)
+
+    @property
+    def trials(self) -> list[float]:
+        if self.value is None:
+            return []
+        return self.computed.trials if self.computed else self.entry.samples
+
+    @property
+    def rounds(self) -> list[int]:
+        """The round of each trial."""
+        return (self.computed or self.extras).rounds
+
+    @property
+    def extremes(self) -> tuple[float | None, float | None]:
+        """MIN and MAX as the program reported them, which is not the range of the trials."""
+        if self.computed:
+            return self.computed.extremes
+        least, greatest = self.entry.note("min-result"), self.entry.note("max-result")
+        return (
+            None if least is None else finite_number(str(least)),
+            None if greatest is None else finite_number(str(greatest)),
+        )
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """One sample with its summary. `n` is None when the file does not say, `se` below two."""
+
+    sample: Sample
     value: float | None
     se: float | None
     n: int | None
-    # The samples' SD as a share of the value.
+    # The trials' SD as a share of the value.
     deviation: float | None
     versus: Versus
 
     @property
     def run(self) -> str:
-        return self.entry.run
+        return self.sample.run
+
+    @property
+    def entry(self) -> Entry:
+        return self.sample.entry
+
+    @property
+    def extras(self) -> EntryExtras:
+        return self.sample.extras
 
     @property
     def failed(self) -> bool:
-        """No value was measured, or a pass/fail test failed."""
-        return self.versus.verdict == "failed"
+        """It has an error, no value or a value of zero, or it is a pass/fail test that failed."""
+        return self.sample.failed
 
     @property
     def error(self) -> str:
-        """Why the entry failed, if the file says."""
-        return str(self.entry.data.get("error") or "")
+        """Why the entry failed, if that is known."""
+        is_zero = self.failed and self.entry.value == 0
+        return str(self.entry.note("error") or "the value is 0" * is_zero)
 
     @property
     def extremes(self) -> tuple[float | None, float | None]:
-        return extremes_of(self.entry)
+        return self.sample.extremes
 
     @property
     def stop(self) -> StopReason | None:
-        return self.entry.extras.stop if '"stop"' in self.entry.json_text else None
+        return self.sample.extras.stop
 
 
-class Row(Struct, frozen=True, gc=False):
-    """One result. `cells` is keyed by run name, in the order of the runs."""
+class Heading(Struct, frozen=True, gc=False):
+    """What a result measures. It is decided once, so no change of unit can alter it."""
 
     result: Result
     kind: Kind
     # 1 if higher is better, -1 if lower is, 0 if the result has no direction.
     direction: int
-    # A measure of speed, as opposed to a sensor, memory or derived figure: it may enter means.
+    role: Role
+    # A rate or a time, as opposed to memory or a sensor's reading.
+    is_speed: bool
+    # A test's primary measure of speed. Only these enter means.
     counted: bool
+
+    def row(self, cells: dict[str, Cell]) -> "Row":
+        return Row(
+            self.result, self.kind, self.direction, self.role, self.is_speed, self.counted, cells
+        )
+
+
+class Row(Heading, frozen=True, gc=False):
+    """One result. `cells` is keyed by run name, in the order of the runs."""
+
     cells: dict[str, Cell]
 
 
@@ -92,11 +162,3 @@ class Standings(Struct, frozen=True):
     wins: dict[str, int]
     losses: dict[str, int]
     count: int
-
-
-def extremes_of(entry: Entry) -> tuple[float | None, float | None]:
-    """MIN and MAX as the program reported them, which is not the range of the samples."""
-    if "-result" not in entry.json_text:
-        return None, None
-    data = entry.data
-    return finite_number(str(data.get("min-result"))), finite_number(str(data.get("max-result")))

@@ -2,7 +2,7 @@
 
 import math
 
-from pts_py.reporting.analysis.model import Cell, extremes_of
+from pts_py.reporting.analysis.model import Cell
 
 # Looking a format up is quicker than building it, and a large page formats a million numbers.
 _DECIMALS = [f".{count}f" for count in range(24)]
@@ -33,10 +33,13 @@ def percentage(share: float, signed: bool = False) -> str:
 
 def value_text(cell: Cell) -> str:
     """The stored value as it stands, unless it has more digits than anyone reads."""
-    stored = cell.entry.value_text.strip()
-    if cell.value is not None and len(stored) > 7 and len(stored.lstrip("-0.")) > 7:
-        return number(cell.value, 5)
-    return stored or "failed"
+    sample, value = cell.sample, cell.value
+    stored = sample.entry.value_text.strip()
+    if value is None:
+        return "failed" if cell.error or not stored else stored
+    if sample.computed or (len(stored) > 7 and len(stored.lstrip("-0.")) > 7):
+        return number(value, 5)
+    return stored
 
 
 def se_number(cell: Cell, shown: str = "") -> str:
@@ -62,7 +65,7 @@ def se_text(cell: Cell, shown: str = "") -> str:
 
 def extremes_text(cell: Cell) -> str:
     """`MIN: 3.29 / MAX: 4.32`, as far as it is known."""
-    least, greatest = extremes_of(cell.entry)
+    least, greatest = cell.sample.extremes
     if least is None:
         return "" if greatest is None else f"MAX: {_short(greatest)}"
     return f"MIN: {_short(least)}" + ("" if greatest is None else f" / MAX: {_short(greatest)}")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.intervals import half_width
-from pts_py.reporting.results.model import Entry
+from pts_py.reporting.analysis.model import Sample
 
 
 class Estimate(NamedTuple):
@@ -16,49 +16,49 @@ class Estimate(NamedTuple):
     freedom: int
 
 
-class Gains(NamedTuple):
+class LogRatios(NamedTuple):
     """One result's log ratio in each round, and a factor for its standard error."""
 
     by_round: dict[int, float]
     widening: float
 
 
-def log_samples_by_round(entry: Entry) -> dict[int, float]:
+def log_samples_by_round(sample: Sample) -> dict[int, float]:
     """Empty unless every sample is positive and has a round of its own."""
-    samples, rounds = entry.samples, entry.extras.rounds
+    samples, rounds = sample.trials, sample.rounds
     if not samples or min(samples) <= 0 or not len(samples) == len(rounds) == len(set(rounds)):
         return {}
     return dict(zip(rounds, map(math.log, samples), strict=True))
 
 
-def paired_gains(entry: Entry, baseline: Entry, direction: float) -> Gains | None:
+def paired_log_ratios(sample: Sample, baseline: Sample, direction: float) -> LogRatios | None:
     """None if the two have too few rounds in common for a test."""
-    ours, theirs = log_samples_by_round(entry), log_samples_by_round(baseline)
-    gains = {at: direction * (ours[at] - theirs[at]) for at in ours if at in theirs}
-    if len(gains) < 2:
+    ours, theirs = log_samples_by_round(sample), log_samples_by_round(baseline)
+    ratios = {at: direction * (ours[at] - theirs[at]) for at in ours if at in theirs}
+    if len(ratios) < 2:
         return None
-    values, widening = list(gains.values()), 1.0
+    values, widening = list(ratios.values()), 1.0
     # Stopping on a narrow interval favours those that are narrow by luck. The wider of the two
     # that the rule looked at holds the true value 94% of the time or more.
-    if entry.extras.stop == "stable" and len(values) > 2 and (last := half_width(values)):
+    if sample.extras.stop == "stable" and len(values) > 2 and (last := half_width(values)):
         widening = max(half_width(values[:-1]) / last, 1)
-    return Gains(gains, widening)
+    return LogRatios(ratios, widening)
 
 
-def paired_mean(results: Sequence[Gains]) -> Estimate:
+def paired_mean(results: Sequence[LogRatios]) -> Estimate:
     """The mean over one result or more, with the round as the unit, as cases drift together.
 
     When all results have the same rounds, this is the test on each round's mean log ratio. Cases
     stop in different rounds, so each is first centred on its own mean.
     """
     centres, by_round = [], dict[int, float]()
-    for gains, widening in results:
-        count = len(gains)
-        centre = math.fsum(gains.values()) / count
+    for ratios, widening in results:
+        count = len(ratios)
+        centre = math.fsum(ratios.values()) / count
         centres.append(centre)
         weight = widening / math.sqrt(count * (count - 1)) / len(results)
-        for at, gain in gains.items():
-            by_round[at] = by_round.get(at, 0) + (gain - centre) * weight
+        for at, ratio in ratios.items():
+            by_round[at] = by_round.get(at, 0) + (ratio - centre) * weight
     return Estimate(
         math.fsum(centres) / len(results),
         math.hypot(*by_round.values()),

@@ -8,7 +8,6 @@ from pts_py.reporting.results.model import Run
 
 # The kernel that follows the models' drift best. It swings at least twice as far as they do.
 LEADING_KERNEL = "sync"
-SHARE_OF_SHIFT = 0.5
 
 
 def readings(run: Run) -> list[float]:

@@ -5,7 +5,7 @@ from collections import Counter
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Verdict, Versus
 from pts_py.reporting.analysis.numbers import number, percent, percentage
-from pts_py.reporting.analysis.verdicts import SMALLEST_DIFFERENCE
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.results.extras import EntryExtras
 from pts_py.reporting.wording import counted
 
@@ -38,7 +38,9 @@ def verdict_text(versus: Versus) -> str:
     return f"unclear: {percentage(ratio - 1, True)}% {interval}"
 
 
-def verdict_sentence(run: str, versus: Versus, baseline: str = "") -> str:
+def verdict_sentence(
+    run: str, versus: Versus, baseline: str = "", thresholds: Thresholds = DEFAULT_THRESHOLDS
+) -> str:
     """`new is 5.1% faster (4.2 to 6.0%)`, naming the baseline if one is given."""
     claim, _, interval = verdict_text(versus).partition(" (")
 
@@ -50,7 +52,7 @@ def verdict_sentence(run: str, versus: Versus, baseline: str = "") -> str:
             joint = "as" if claim.endswith("as fast") else "than"
             return f"{run} is {claim}{with_baseline(joint)} ({interval}"
         case "same":
-            within = percent(SMALLEST_DIFFERENCE).replace(".0", "")
+            within = percent(thresholds.smallest_difference).replace(".0", "")
             return f"{run} is the same{with_baseline('as')} within {within} ({interval}"
         case "unclear":
             measured = claim.removeprefix("unclear")
@@ -64,11 +66,12 @@ def verdict_sentence(run: str, versus: Versus, baseline: str = "") -> str:
 
 def answer(comparison: Comparison) -> list[str]:
     """Which run is faster, by how much and how surely, in a few sentences."""
-    runs, baseline = comparison.runs, comparison.baseline
+    runs, baseline, thresholds = comparison.runs, comparison.baseline, comparison.table.thresholds
+    rows = comparison.primary_rows or comparison.rows
     if not any(not cell.failed for row in comparison.rows for cell in row.cells.values()):
         return ["No result has a value."]
     if len(runs) == 1:
-        return [f"{counted(len(comparison.rows), 'result')} of one run, {baseline}."]
+        return [f"{counted(len(rows), comparison.noun)} of one run, {baseline}."]
     others = {run: versus for run, versus in comparison.overall.items() if run != baseline}
     ranked = sorted(
         (run for run in others if others[run].ratio), key=lambda run: -(others[run].ratio or 0)
@@ -76,12 +79,14 @@ def answer(comparison: Comparison) -> list[str]:
     if not ranked:
         return [_why_no_mean(comparison), *_tallies(comparison)]
     count = comparison.means.count
-    scope = f"Over {counted(count, 'result')}, " if len(comparison.rows) > 1 else ""
+    scope = f"Over {counted(count, comparison.noun)}, " if len(rows) > 1 else ""
     if len(ranked) <= 3:
-        first, *rest = (verdict_sentence(run, others[run], baseline) for run in ranked)
+        first, *rest = (verdict_sentence(run, others[run], baseline, thresholds) for run in ranked)
         return [f"{scope}{first}.", *(f"{sentence}." for sentence in rest), *_tallies(comparison)]
     verdicts = Counter(versus.verdict for versus in others.values())
-    best, worst = (verdict_sentence(run, others[run]) for run in (ranked[0], ranked[-1]))
+    best, worst = (
+        verdict_sentence(run, others[run], "", thresholds) for run in (ranked[0], ranked[-1])
+    )
     return [
         f"{scope}{len(others)} runs against {baseline}: {_tally_text(verdicts)}.",
         f"At the top, {best}; at the bottom, {worst}.",
@@ -145,7 +150,7 @@ def rerun_text(comparison: Comparison, cell: Cell) -> str:
 
 def agreement_text(cell: Cell) -> str:
     """How far the model's output lies from its baseline's, where that was measured."""
-    agreement = cell.entry.extras.agreement
+    agreement = cell.extras.agreement
     if agreement is None:
         return ""
     if agreement.largest_error == 0:
@@ -165,14 +170,15 @@ def _why_no_mean(comparison: Comparison) -> str:
 def _tallies(comparison: Comparison) -> list[str]:
     """Single results by verdict, because a mean can hide gains and losses that cancel."""
     others = [run for run in comparison.runs if run != comparison.baseline]
-    if len(comparison.rows) < 2 or len(others) > 3:
+    rows = comparison.primary_rows
+    if len(rows) < 2 or len(others) > 3:
         return []
     sentences = []
     for run in others:
-        verdicts = Counter(r.cells[run].versus.verdict for r in comparison.rows if run in r.cells)
+        verdicts = Counter(r.cells[run].versus.verdict for r in rows if run in r.cells)
         if text := _tally_text(verdicts):
             sentences.append(f"{run} has {text}" if len(others) > 1 else text)
-    return [f"By result: {'; '.join(sentences)}."] if sentences else []
+    return [f"By {comparison.noun}: {'; '.join(sentences)}."] if sentences else []
 
 
 def _tally_text(verdicts: Counter[Verdict | None]) -> str:
@@ -183,9 +189,8 @@ def _tally_text(verdicts: Counter[Verdict | None]) -> str:
 def _notes_on_means(comparison: Comparison) -> list[str]:
     means, notes = comparison.means, []
     if means.left_out and len(comparison.runs) > 1:
-        notes.append(
-            f"The means leave out {counted(means.left_out, 'result')} that not every run has."
-        )
+        left_out = counted(means.left_out, comparison.noun)
+        notes.append(f"The means leave out {left_out} that not every run has.")
     if means.count and (
         absent := [run for run in comparison.primary_runs if run not in means.values]
     ):

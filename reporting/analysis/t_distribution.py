@@ -5,8 +5,8 @@ from functools import cache
 import numpy as np
 
 from pts_py.reporting.analysis.columns import Floats, Integers
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS
 
-SIGNIFICANCE = 0.05
 # More degrees of freedom are treated as this many, which widens an interval by at most 1%.
 MOST_FREEDOM = 120
 
@@ -22,14 +22,14 @@ def p_values(t: Floats, freedom: Integers) -> Floats:
 
 
 @cache
-def critical_value(freedom: int, significance: float = SIGNIFICANCE) -> float:
+def critical_value(freedom: int, significance: float = DEFAULT_THRESHOLDS.significance) -> float:
     """The t whose two-sided p-value is `significance`."""
     from scipy.special import stdtrit
 
     return float(stdtrit(min(freedom, MOST_FREEDOM), 1 - significance / 2))
 
 
-def critical_values(freedom: Integers, significance: float = SIGNIFICANCE) -> Floats:
+def critical_values(freedom: Integers, significance: float) -> Floats:
     capped = np.minimum(freedom, MOST_FREEDOM)
     by_freedom = np.zeros(MOST_FREEDOM + 1)
     for degrees in set(capped.tolist()):

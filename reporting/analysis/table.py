@@ -1,24 +1,20 @@
-"""A result file's numbers as columns, one item per entry, so that large files stay quick."""
+"""Samples as numpy columns with one item each, so that large files stay quick."""
 
 import re
 from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from pts_py.reporting.analysis.columns import Flags, Floats, Integers, mean_and_deviation
-from pts_py.reporting.analysis.kinds import has_failed
+from pts_py.reporting.analysis.kinds import SampleRow
+from pts_py.reporting.analysis.model import Heading, Sample
 from pts_py.reporting.analysis.systems import may_be_virtual
-from pts_py.reporting.results.model import Entry, ResultFile
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
+from pts_py.reporting.results.model import Run
 from pts_py.reporting.results.repair import repeats
-
-# Drift allowances, as standard deviations of a run's log value. See docs/how-we-measure.md.
-ALLOWANCE = 0.02
-VIRTUAL_ALLOWANCE = 0.05
-# Without samples nothing shows the noise, so assume more than the 13% that a small model has
-# shown on a shared machine.
-BLIND_ALLOWANCE = 0.20
 
 
 class Variance(NamedTuple):
@@ -31,80 +27,91 @@ class Variance(NamedTuple):
 
 
 class Table:
-    """Entries in the order of results, then of runs. NaN stands for what is unknown.
+    """Samples in the order of rows, then of runs. NaN stands for what is unknown.
 
-    The samples of a `pooled` run are separate machines, so their drift does average out.
+    The trials of a `pooled` run are separate machines, so their drift does average out.
     """
 
-    def __init__(self, file: ResultFile, pooled: frozenset[str] = frozenset()) -> None:
-        self.file = file
-        self.systems = {run.name: run for run in file.runs}
-        self.run_numbers = {name: number for number, name in enumerate(self.systems)}
-        self._pooled: Flags = np.array([name in pooled for name in self.systems], dtype=np.bool_)
-        sizes = [len(result.entries) for result in file.results]
-        self.starts: list[int] = [0, *np.cumsum(sizes, dtype=np.intp).tolist()]
-        self.row: Integers = np.repeat(np.arange(len(sizes)), sizes)
-        self._read_values()
-        self._read_samples()
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        rows: Iterable[SampleRow],
+        thresholds: Thresholds = DEFAULT_THRESHOLDS,
+        pooled: frozenset[str] = frozenset(),
+    ) -> None:
+        self.systems = {run.name: run for run in runs}
+        self.run_numbers = numbers = {name: number for number, name in enumerate(self.systems)}
+        self.thresholds, self._pooled = thresholds, pooled
+        self.headings: list[Heading] = []
+        self.samples: list[Sample] = []
+        # Row r holds the items from starts[r] up to starts[r + 1].
+        self.starts = [0]
+        for heading, samples in rows:
+            self.headings.append(heading)
+            self.samples += sorted(samples, key=lambda sample: numbers[sample.run])
+            self.starts.append(len(self.samples))
+        # Each item's row number, run number and value.
+        self.row: Integers = np.repeat(np.arange(len(self.headings)), np.diff(self.starts))
+        self.run: Integers = np.array([numbers[s.run] for s in self.samples], dtype=np.intp)
+        self.value: Floats = np.array([s.value for s in self.samples], dtype=np.float64)
+        self._read_trials()
         self.repeats = self._sparse_repeats()
-        directions = [r.direction if r.kind == "bar" else 0 for r in file.results]
-        direction = np.array(directions, dtype=np.float64)[self.row]
-        self.comparable: Flags = (self.value > 0) & (direction != 0)
-        self.direction: Floats = direction
-        # The log value, signed so that more is better.
-        self.score: Floats = direction * np.log(np.where(self.comparable, self.value, np.nan))
+        directions = [heading.direction * (heading.role != "info") for heading in self.headings]
+        self.direction: Floats = np.array(directions, dtype=np.float64)[self.row]
+        # Whether the item can have a ratio, and if so its log value, signed so that more is better.
+        self.comparable: Flags = (self.value > 0) & (self.direction != 0)
+        self.score: Floats = self.direction * np.log(np.where(self.comparable, self.value, np.nan))
 
-    def _read_values(self) -> None:
-        entries = [entry for result in self.file.results for entry in result.entries]
-        kinds = [result.kind for result in self.file.results]
-        value = np.array([entry.value for entry in entries], dtype=np.float64)
-        value[np.array([kind != "bar" for kind in kinds], dtype=np.bool_)[self.row]] = np.nan
-        failed = np.zeros(len(entries), dtype=np.bool_)
-        for item in np.flatnonzero(np.isnan(value)).tolist():
-            failed[item] = has_failed(entries[item], kinds[self.row[item]])
-        run = np.array([self.run_numbers[entry.run] for entry in entries], dtype=np.intp)
-        order = np.lexsort((run, self.row))
-        self.entries: list[Entry] = [entries[item] for item in order.tolist()]
-        self.run: Integers = run[order]
-        self.value: Floats = value[order]
-        self.failed: Flags = failed[order]
+    def rows(self) -> Iterator[SampleRow]:
+        for heading, start, end in zip(self.headings, self.starts, self.starts[1:], strict=False):
+            yield heading, self.samples[start:end]
+
+    def with_rows(self, rows: Iterable[SampleRow]) -> "Table":
+        """Other samples of the same runs."""
+        return Table(list(self.systems.values()), rows, self.thresholds, self._pooled)
 
     def _sparse_repeats(self) -> dict[str, str]:
         """The runs that hold a few repeated entries of another, each with that run's name."""
         counts = np.bincount(self.run, minlength=len(self.systems)).tolist()
         sizes = dict(zip(self.systems, counts, strict=True))
-        pairs = repeats(self.file.runs).items()
+        pairs = repeats(tuple(self.systems.values())).items()
         return {name: original for name, original in pairs if sizes[name] < sizes[original]}
 
-    def _read_samples(self) -> None:
+    def _read_trials(self) -> None:
         flat, counts = array("d"), []
-        for entry, has_value in zip(self.entries, (~np.isnan(self.value)).tolist(), strict=True):
-            found = entry.samples if has_value else []
-            flat.fromlist(found)
+        for sample in self.samples:
+            flat.fromlist(found := sample.trials)
             counts.append(len(found))
+        # Every item's trials end to end, and how many each item has.
+        self.trials: Floats = np.frombuffer(flat, dtype=np.float64)
         self.count: Integers = np.array(counts, dtype=np.intp)
-        samples = np.frombuffer(flat, dtype=np.float64)
-        # Every entry's, end to end.
-        self.samples: Floats = samples
         with np.errstate(all="ignore"):
-            _, deviation = mean_and_deviation(samples, self.count)
+            _, deviation = mean_and_deviation(self.trials, self.count)
             self.se: Floats = deviation / np.sqrt(self.count)
-            log_mean, log_deviation = mean_and_deviation(np.log(samples), self.count)
-            # Samples at or below zero have no logarithm.
+            log_mean, log_deviation = mean_and_deviation(np.log(self.trials), self.count)
+            # The SD of the log trials. Trials at or below zero have no log; SD / value stands in.
             has_logs = np.isfinite(log_deviation)
             self.spread: Floats = np.where(has_logs, log_deviation, deviation / self.value)
             self._value_gap: Floats = np.where(has_logs, np.log(self.value) - log_mean, 0)
 
     def variance(self, items: Integers, probed: Flags | np.bool_ = np.False_) -> Variance:
-        """Of these values, were their runs repeated. `probed`: a probe shows the drift."""
-        spread, count = self.spread[items], self.count[items]
+        """The variance of these log values, were their runs repeated.
+
+        With s the spread of the n trials, and a the drift allowance:
+            assumed   = max(a^2, the variance between repeated entries) + that of rounding
+            estimated = s^2 / n + max(s^2 - a^2, 0)
+        The last term takes scatter beyond the allowance for drift, which more trials do not
+        average out. It is dropped where drift is measured: by a probe (`probed`), or by pooling.
+        """
+        spread, count, limits = self.spread[items], self.count[items], self.thresholds
         sampled = np.isfinite(spread)
-        probed = probed | self._pooled[self.run[items]]
+        pooled: Flags = np.array([name in self._pooled for name in self.systems], dtype=np.bool_)
+        probed = probed | pooled[self.run[items]]
         # Capped only so that its fourth power stays finite.
         scatter = np.where(sampled, np.minimum(spread, 100), 0) ** 2
-        floor = np.where(self._virtual[self.run[items]] & ~probed, VIRTUAL_ALLOWANCE, ALLOWANCE)
-        floor = np.where(sampled, floor, BLIND_ALLOWANCE) ** 2
-        # Drift does not average out, so its share is not divided by the number of trials.
+        virtual = self._virtual[self.run[items]] & ~probed
+        floor = np.where(virtual, limits.virtual_allowance, limits.allowance)
+        floor = np.where(sampled, floor, limits.blind_allowance) ** 2
         drift_beyond_floor = np.where(probed, 0, np.maximum(scatter - floor, 0))
         return Variance(
             assumed=np.maximum(floor, self._between_repeats[items]) + self._rounding[items],
@@ -121,16 +128,16 @@ class Table:
         """The variance that a rounded `Value` adds: its gap to the samples, or its last digit."""
         variance = np.nan_to_num(self._value_gap, posinf=0, neginf=0) ** 2
         for item in np.flatnonzero(self.comparable & (self.count < 2)).tolist():
-            mantissa = self.entries[item].value_text.lower().partition("e")[0]
+            mantissa = self.samples[item].entry.value_text.lower().partition("e")[0]
             digits = re.sub(r"\D", "", mantissa).lstrip("0")[:9]
-            variance[item] = 1 / (12 * max(int(digits or 1), 1) ** 2)
+            variance[item] = 1 / (12 * max(int(digits or 10**9), 1) ** 2)
         return variance
 
     @cached_property
     def _between_repeats(self) -> Floats:
         """The variance between a run's several entries in one result, which is drift seen."""
         if not self.repeats:
-            return np.zeros(len(self.entries))
+            return np.zeros(len(self.samples))
         originals = [self.run_numbers[self.repeats.get(name, name)] for name in self.systems]
         owner = self.row * len(self.systems) + np.array(originals)[self.run]
         _, group = np.unique(owner, return_inverse=True)

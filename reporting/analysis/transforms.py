@@ -1,4 +1,4 @@
-"""Other views of a file: normalised, without outliers, or per core, thread, watt or dollar."""
+"""Other values for a table: normalized, without outliers, or per core, thread, watt or dollar."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -7,12 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.columns import Floats, Integers, mean_and_deviation
-from pts_py.reporting.analysis.model import extremes_of
+from pts_py.reporting.analysis.kinds import SampleRow
+from pts_py.reporting.analysis.model import Computed, Heading, Sample
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results.edits import find_run
-from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_text
+from pts_py.reporting.results.model import Run
 
 Unit = Literal["core", "thread", "watt", "dollar"]
 
@@ -42,110 +42,88 @@ class Trimmed(NamedTuple):
 def trimmed(table: Table) -> Trimmed:
     owner = np.repeat(np.arange(len(table.count)), table.count)
     with np.errstate(all="ignore"):
-        mean, deviation = mean_and_deviation(table.samples, table.count)
+        mean, deviation = mean_and_deviation(table.trials, table.count)
         # The margin keeps a sample that lies exactly on the limit.
         limit = OUTLIER_DEVIATIONS * (1 + 1e-9) * deviation[owner]
-        outlying = np.abs(table.samples - mean[owner]) > limit
+        outlying = np.abs(table.trials - mean[owner]) > limit
         removed = np.bincount(owner[outlying], minlength=len(table.count))
         items = np.flatnonzero(removed)
-        samples = table.samples[~outlying & (removed[owner] > 0)]
+        samples = table.trials[~outlying & (removed[owner] > 0)]
         kept = (table.count - removed)[items]
         mean, deviation = mean_and_deviation(samples, kept)
         return Trimmed(items, mean, deviation / np.sqrt(kept), kept, removed[items], samples)
 
 
-def remove_outliers(file: ResultFile) -> ResultFile:
-    """Drop samples more than 1.5 SD from their mean, once, and average again."""
-    table = Table(file)
-    found = trimmed(table)
+def without_outliers(table: Table) -> Table:
+    """Drop trials more than 1.5 SD from their mean, once, and average again."""
+    found, samples = trimmed(table), table.samples.copy()
     stretches = np.split(found.samples, np.cumsum(found.kept))
-    changed = {
-        id(table.entries[item]): (value, samples.tolist())
-        for item, value, samples in zip(found.items, found.value.tolist(), stretches, strict=False)
-    }
-
-    def without(entry: Entry) -> Entry:
-        if id(entry) not in changed:
-            return entry
-        value, samples = changed[id(entry)]
-        extras, kept = entry.extras, set(samples)
-        rounds = [at for at, x in zip(extras.rounds, entry.samples, strict=False) if x in kept]
-        text = json_text(entry.data, replace(extras, rounds=rounds)) if rounds else entry.json_text
-        return Entry(entry.run, repr(value), ":".join(map(repr, samples)), text)
-
-    results = (replace(r, entries=tuple(map(without, r.entries))) for r in file.results)
-    return replace(file, results=tuple(results))
+    for item, value, stretch in zip(found.items, found.value.tolist(), stretches, strict=False):
+        old, kept = samples[item], stretch.tolist()
+        rounds = [at for at, x in zip(old.rounds, old.trials, strict=False) if x in kept]
+        samples[item] = replace(old, value=value, computed=Computed(kept, rounds, old.extremes))
+    edges = zip(table.headings, table.starts, table.starts[1:], strict=False)
+    return table.with_rows((heading, samples[start:end]) for heading, start, end in edges)
 
 
-def normalize(file: ResultFile, run: str | None = None) -> ResultFile:
+def normalized(table: Table, run: str | None = None) -> Table:
     """Each value relative to the given run's, or to the worst, so that more is always better.
 
     A result in which that run has no value stays as it is.
     """
-    reference = run and find_run(file, run)
-    return replace(file, results=tuple(_normalized(r, reference) for r in file.results))
+    return table.with_rows(_normalized(*row, run) for row in table.rows())
 
 
-def per_unit(file: ResultFile, unit: Unit) -> ResultFile:
+def per(table: Table, unit: Unit) -> Table:
     """Rates divided by, and times multiplied by, each run's cores, threads, watts or price."""
-    runs = {run.name: run for run in file.runs}
-    results, lacking = [], dict[str, None]()
-    for result in filter(_is_convertible, file.results):
-        entries = []
-        for entry in result.entries:
-            amount = divisor(runs.get(entry.run, Run(name="")), entry, unit)
-            if entry.value is not None and not amount:
-                lacking[entry.run] = None
-            entries.append(_scaled(entry, (amount or 1) ** -result.direction))
-        joint = "Per" if result.direction > 0 else "x"
-        scale = f"{result.unit} {joint} {unit.title()}"
-        results.append(replace(result, scale=scale, entries=tuple(entries)))
+    lacking: dict[str, None] = {}
+
+    def scaled(sample: Sample, direction: int) -> Sample:
+        amount = _divisor(table.systems[sample.run], sample, unit)
+        if sample.value is not None and not amount:
+            lacking[sample.run] = None
+        factor = (amount or 1) ** -direction
+        return _converted(sample, lambda x: x * factor)
+
+    def row(heading: Heading, samples: list[Sample]) -> SampleRow:
+        if not heading.is_speed:
+            return heading, samples
+        scale = f"{heading.result.unit} {'Per' if heading.direction > 0 else 'x'} {unit.title()}"
+        heading = replace(heading, result=replace(heading.result, scale=scale))
+        return heading, [scaled(sample, heading.direction) for sample in samples]
+
+    converted = table.with_rows(row(*each) for each in table.rows())
     if lacking:
         raise InputError(f"There is no {_LACKING[unit]} for: {', '.join(lacking)}.")
-    return replace(file, results=tuple(results))
+    return converted
 
 
-def divisor(run: Run, entry: Entry, unit: Unit) -> float | None:
+def _divisor(run: Run, sample: Sample, unit: Unit) -> float | None:
     if unit == "watt":
-        watts = entry.extras.watts
-        return watts if watts and watts > 0 else None
+        return max(sample.extras.watts or 0, 0)
     return run.price if unit == "dollar" else processor_count(run, unit)
 
 
-def _is_convertible(result: Result) -> bool:
-    return result.is_bar and result.direction != 0
-
-
-def _normalized(result: Result, reference: str | None) -> Result:
-    values = {entry.run: value for entry in result.entries if (value := entry.value) is not None}
-    if not _is_convertible(result) or min(values.values(), default=0) <= 0:
-        return result
-    higher = result.direction > 0
+def _normalized(heading: Heading, samples: list[Sample], reference: str | None) -> SampleRow:
+    values = {sample.run: sample.value for sample in samples if sample.value is not None}
+    if not heading.direction or min(values.values(), default=0) <= 0:
+        return heading, samples
+    higher = heading.direction > 0
     base = values.get(reference) if reference else (min if higher else max)(values.values())
     if base is None:
-        return result
+        return heading, samples
     convert: Callable[[float], float] = (lambda x: x / base) if higher else (lambda x: base / x)
-    return replace(
-        result,
-        # The hidden part keeps a case's metrics apart.
-        scale=f"{RELATIVE_UNIT}|{result.scale}",
-        proportion="HIB",
-        entries=tuple(_converted(entry, convert) for entry in result.entries),
-    )
+    # The hidden part of the scale keeps a case's metrics apart.
+    scale = f"{RELATIVE_UNIT}|{heading.result.scale}"
+    result = replace(heading.result, scale=scale, proportion="HIB")
+    return replace(heading, result=result, direction=1), [_converted(s, convert) for s in samples]
 
 
-def _scaled(entry: Entry, factor: float) -> Entry:
-    return _converted(entry, lambda x: x * factor)
-
-
-def _converted(entry: Entry, convert: Callable[[float], float]) -> Entry:
-    if entry.value is None:
-        return entry
-    samples = [convert(sample) for sample in entry.samples] if all(entry.samples) else []
-    text = entry.json_text
-    if extremes := [convert(extreme) for extreme in extremes_of(entry) if extreme]:
-        value = convert(entry.value)
-        data = {key: item for key, item in entry.data.items() if not key.endswith("-result")}
-        data |= {"min-result" if x < value else "max-result": x for x in extremes}
-        text = json_text(data, entry.extras)
-    return Entry(entry.run, repr(convert(entry.value)), ":".join(map(repr, samples)), text)
+def _converted(sample: Sample, convert: Callable[[float], float]) -> Sample:
+    if sample.value is None:
+        return sample
+    value, trials = convert(sample.value), sample.trials
+    least, greatest = (convert(extreme) if extreme else None for extreme in sample.extremes)
+    extremes = (least, greatest) if convert(1) < convert(2) else (greatest, least)
+    computed = Computed(list(map(convert, trials)) if all(trials) else [], sample.rounds, extremes)
+    return replace(sample, value=value, computed=computed)

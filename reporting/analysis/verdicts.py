@@ -1,13 +1,14 @@
 """Ratios, intervals and verdicts against a baseline. docs/how-we-measure.md has the reasons."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from pts_py.reporting.analysis import probe
 from pts_py.reporting.analysis.columns import Flags, Floats, Integers
+from pts_py.reporting.analysis.kinds import SampleRow
 from pts_py.reporting.analysis.model import (
     BASELINE,
     FAILED,
@@ -17,22 +18,20 @@ from pts_py.reporting.analysis.model import (
     Versus,
 )
 from pts_py.reporting.analysis.paired import (
-    Estimate,
-    Gains,
-    paired_gains,
+    LogRatios,
+    paired_log_ratios,
     paired_mean,
 )
 from pts_py.reporting.analysis.t_distribution import (
     MOST_FREEDOM,
-    SIGNIFICANCE,
+    critical_value,
     critical_values,
     p_values,
 )
 from pts_py.reporting.analysis.table import Table, Variance
+from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
+from pts_py.reporting.results.model import Run
 
-SMALLEST_DIFFERENCE = 0.02
-# Less a hair, so that a difference of exactly 2% counts.
-_THRESHOLD = math.log1p(SMALLEST_DIFFERENCE) - 1e-12
 _VERDICTS: tuple[Verdict, ...] = ("unclear", "same", "faster", "slower")
 
 
@@ -45,8 +44,8 @@ class Estimates(NamedTuple):
     stretch: Floats
     paired: Flags
 
-    def bounds(self) -> tuple[Floats, Floats]:
-        half = critical_values(self.freedom) * self.se
+    def bounds(self, significance: float) -> tuple[Floats, Floats]:
+        half = critical_values(self.freedom, significance) * self.se
         return (
             self.centre - half + np.minimum(self.stretch, 0),
             self.centre + half + np.maximum(self.stretch, 0),
@@ -59,57 +58,51 @@ class Estimates(NamedTuple):
         return p_values(unexplained / np.maximum(self.se, 1e-12), self.freedom)
 
 
-def judge_paired(estimates: Sequence[Estimate]) -> list[Versus]:
-    """Verdicts for one family of paired estimates."""
-    count = len(estimates)
-    columns = Estimates(
-        np.array([estimate.centre for estimate in estimates]),
-        np.array([estimate.se for estimate in estimates]),
-        np.array([estimate.freedom for estimate in estimates], dtype=np.intp),
-        np.zeros(count),
-        np.ones(count, dtype=np.bool_),
-    )
-    significant = discoveries(columns.p_values(), np.zeros(count, dtype=np.intp))
-    return _records(columns.centre, *columns.bounds(), significant, columns.paired)
-
-
-def discoveries(p: Floats, family: Integers) -> Flags:
+def discoveries(p: Floats, family: Integers, significance: float) -> Flags:
     """Which p-values stay significant after Benjamini and Hochberg's correction in each family."""
     sizes = np.bincount(family)
     order = np.lexsort((p, family))
     ranked, owner = p[order], family[order]
     rank = np.arange(1, len(p) + 1) - (np.cumsum(sizes) - sizes)[owner]
-    passing = ranked <= SIGNIFICANCE * rank / sizes[owner]
+    passing = ranked <= significance * rank / sizes[owner]
     largest = np.full(len(sizes), -1.0)
     np.maximum.at(largest, owner[passing], ranked[passing])
     return p <= largest[family]
 
 
 class Verdicts:
-    """Every entry of a table against one run. Each run's results are corrected as one family."""
+    """Every entry of a table against one run. Each run's results are corrected as one family.
 
-    def __init__(self, table: Table, baseline: str) -> None:
+    Runs are paired if they were measured as variants or, with `paired`, all of them.
+    """
+
+    def __init__(self, table: Table, baseline: str, *, paired: bool = False) -> None:
         self.table = table
+        self._significance = table.thresholds.significance
+        # Less a hair, so that a difference of exactly that size counts.
+        self._least = math.log1p(table.thresholds.smallest_difference) - 1e-12
         self._baseline = baseline
         own = table.comparable & (table.run == table.run_numbers.get(baseline, -1))
         self._own = np.flatnonzero(own)
-        by_row = np.full(len(table.file.results), -1)
+        by_row = np.full(len(table.headings), -1)
         by_row[table.row[own]] = self._own
         # The compared entries, and the baseline's entry for each.
         self.items = np.flatnonzero(table.comparable & ~own & (by_row[table.row] >= 0))
         self._bases = by_row[table.row[self.items]]
-        self._gains: dict[int, Gains] = {}
+        self._log_ratios: dict[int, LogRatios] = {}
         self.estimates = self._separate()
-        self._pair()
-        self._low, self._high = self.estimates.bounds()
+        self._pair(paired)
+        self._low, self._high = self.estimates.bounds(self._significance)
 
     def by_entry(self) -> list[Versus]:
         table, estimates = self.table, self.estimates
-        found = [FAILED if failed else NOT_COMPARED for failed in table.failed.tolist()]
+        found = [FAILED if sample.failed else NOT_COMPARED for sample in table.samples]
         for item in self._own.tolist():
             found[item] = BASELINE
-        significant = discoveries(estimates.p_values(), table.run[self.items])
-        records = _records(estimates.centre, self._low, self._high, significant, estimates.paired)
+        significant = discoveries(estimates.p_values(), table.run[self.items], self._significance)
+        records = self._judged(
+            estimates.centre, self._low, self._high, significant, estimates.paired
+        )
         for item, versus in zip(self.items.tolist(), records, strict=True):
             found[item] = versus
         return found
@@ -117,24 +110,25 @@ class Verdicts:
     def mean_by_run(self, rows: Sequence[int]) -> dict[str, Versus]:
         """Each run's geometric mean over the given results, against the baseline's."""
         table, estimates = self.table, self.estimates
-        wanted = np.zeros(len(table.file.results), dtype=np.bool_)
+        wanted = np.zeros(len(table.headings), dtype=np.bool_)
         wanted[list(rows)] = True
         chosen = np.flatnonzero(wanted[table.row[self.items]])
         chosen = chosen[np.argsort(table.run[self.items[chosen]], kind="stable")]
         edges = np.flatnonzero(np.diff(table.run[self.items[chosen]])) + 1
         found = {}
         for places in np.split(chosen, edges) if len(chosen) else []:
-            run = table.entries[self.items[places[0]]].run
-            if estimates.paired[places].all():
-                mean = paired_mean([self._gains[place] for place in places.tolist()])
-                found[run] = judge_paired([mean])[0]
-                continue
-            # Cases drift together, so their intervals are averaged and not narrowed.
-            centre, low, high = (
-                column[places].mean(keepdims=True)
-                for column in (estimates.centre, self._low, self._high)
+            run = table.samples[self.items[places[0]]].run
+            if is_paired := estimates.paired[places].all():
+                mean = paired_mean([self._log_ratios[place] for place in places.tolist()])
+                half = critical_value(mean.freedom, self._significance) * mean.se
+                logs = [mean.centre, mean.centre - half, mean.centre + half]
+            else:
+                # Cases drift together, so their intervals are averaged and not narrowed.
+                logs = [each[places].mean() for each in (estimates.centre, self._low, self._high)]
+            centre, low, high = (np.array([log]) for log in logs)
+            (found[run],) = self._judged(
+                centre, low, high, (low > 0) | (high < 0), np.array([is_paired])
             )
-            found[run] = _records(centre, low, high, (low > 0) | (high < 0), np.zeros(1, bool))[0]
         return found
 
     def detectable_losses(self) -> Floats:
@@ -144,9 +138,9 @@ class Verdicts:
         needed = np.maximum(estimates.stretch, 0)
         for size in set(family_size.tolist()):
             chosen = family_size == size
-            critical = critical_values(estimates.freedom[chosen], SIGNIFICANCE / size)
+            critical = critical_values(estimates.freedom[chosen], self._significance / size)
             needed[chosen] += critical * estimates.se[chosen]
-        return -np.expm1(-np.maximum(needed, _THRESHOLD))
+        return -np.expm1(-np.maximum(needed, self._least))
 
     def _separate(self) -> Estimates:
         table, items, bases = self.table, self.items, self._bases
@@ -168,34 +162,61 @@ class Verdicts:
             if probe.probe_key(run) == key
         }
         base_levels = {
-            item: probe.level(logs[self._baseline], table.entries[item].extras.rounds)
+            item: probe.level(logs[self._baseline], table.samples[item].rounds)
             for item in self._own.tolist()
         }
         pairs = zip(self.items.tolist(), self._bases.tolist(), strict=True)
         for place, (item, base) in enumerate(pairs):
-            entry = table.entries[item]
-            if entry.run in logs:
-                shift = probe.level(logs[entry.run], entry.extras.rounds) - base_levels[base]
-                probed[place], stretch[place] = True, probe.SHARE_OF_SHIFT * shift
+            sample = table.samples[item]
+            if sample.run in logs:
+                shift = probe.level(logs[sample.run], sample.rounds) - base_levels[base]
+                probed[place], stretch[place] = True, table.thresholds.probe_share * shift
         return probed, stretch
 
-    def _pair(self) -> None:
+    def _pair(self, all_runs: bool) -> None:
         """Replace the separate estimates wherever the samples share their rounds."""
         table, estimates = self.table, self.estimates
         pairing = table.systems[self._baseline].extras.pairing if len(self.items) else ""
-        if not pairing:
+        if not (pairing or all_runs):
             return
         siblings = np.array([run.extras.pairing == pairing for run in table.systems.values()])
-        candidates = siblings[table.run[self.items]]
+        candidates = siblings[table.run[self.items]] | all_runs
         for place in np.flatnonzero(candidates).tolist():
             item, base = self.items[place], self._bases[place]
             direction = float(table.direction[item])
-            if gains := paired_gains(table.entries[item], table.entries[base], direction):
-                self._gains[place] = gains
-                centre, se, freedom = paired_mean([gains])
+            if log_ratios := paired_log_ratios(table.samples[item], table.samples[base], direction):
+                self._log_ratios[place] = log_ratios
+                centre, se, freedom = paired_mean([log_ratios])
                 estimates.centre[place], estimates.se[place] = centre, se
                 estimates.freedom[place], estimates.stretch[place] = freedom, 0
                 estimates.paired[place] = True
+
+    def _judged(
+        self, centre: Floats, low: Floats, high: Floats, significant: Flags, paired: Flags
+    ) -> list[Versus]:
+        same = (low > -self._least) & (high < self._least)
+        faster, slower = (significant & (sign * centre >= self._least) for sign in (1, -1))
+        verdicts = [
+            _VERDICTS[code] for code in np.select([faster, slower, same], [2, 3, 1]).tolist()
+        ]
+        ratios = (
+            np.exp(np.clip(logs, -LARGEST_LOG_RATIO, LARGEST_LOG_RATIO)).tolist()
+            for logs in (centre, low, high)
+        )
+        return list(map(Versus, *ratios, verdicts, paired.tolist()))
+
+
+def compare_samples(
+    runs: Sequence[Run],
+    rows: Iterable[SampleRow],
+    thresholds: Thresholds = DEFAULT_THRESHOLDS,
+    *,
+    paired: bool = False,
+) -> list[dict[str, Versus]]:
+    """For each row, its samples' verdicts against the first run's, by run."""
+    table = Table(runs, rows, thresholds)
+    found = iter(Verdicts(table, runs[0].name, paired=paired).by_entry())
+    return [{sample.run: next(found) for sample in samples} for _, samples in table.rows()]
 
 
 def combined_error(*sides: Variance) -> tuple[Floats, Integers]:
@@ -204,21 +225,3 @@ def combined_error(*sides: Variance) -> tuple[Floats, Integers]:
     doubt = np.sum([side.estimated**2 / side.freedom for side in sides], axis=0)
     freedom = total**2 / np.maximum(doubt, 1e-30)
     return np.sqrt(total), np.clip(freedom, 1, MOST_FREEDOM).astype(np.intp)
-
-
-def _records(
-    centre: Floats, low: Floats, high: Floats, significant: Flags, paired: Flags
-) -> list[Versus]:
-    codes = np.select(
-        [
-            significant & (centre >= _THRESHOLD),
-            significant & (centre <= -_THRESHOLD),
-            (low > -_THRESHOLD) & (high < _THRESHOLD),
-        ],
-        [2, 3, 1],
-    )
-    ratios = (
-        np.exp(np.clip(logs, -LARGEST_LOG_RATIO, LARGEST_LOG_RATIO)).tolist()
-        for logs in (centre, low, high)
-    )
-    return list(map(Versus, *ratios, [_VERDICTS[code] for code in codes.tolist()], paired.tolist()))

@@ -67,7 +67,7 @@ def _figures(row: Row, cell: Cell) -> _Figures:
     """A series is given by its mean and extremes, and a pass/fail test by its word."""
     value: float | str | None = cell.value
     low, high = cell.extremes
-    if row.kind == "series" and (series := cell.entry.series):
+    if row.kind == "series" and not cell.failed and (series := cell.entry.series):
         value, low, high = cell.entry.series_mean, min(series), max(series)
     elif row.kind == "pass-fail":
         value = cell.entry.value_text.strip() or None

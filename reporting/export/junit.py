@@ -30,6 +30,8 @@ def comparison_junit(comparison: Comparison, gate: Gate | None = None) -> list[b
             _add_case(suite, row, run, found.get((id(row), run)))
         _count(suite)
     _count(root)
+    # The xUnit schema of Jenkins allows this attribute only on a suite.
+    del root.attrib["skipped"]
     return [etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)]
 
 

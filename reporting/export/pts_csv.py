@@ -64,7 +64,7 @@ def _short_unit(scale: str) -> str:
 def _values(result: Result) -> dict[str, str]:
     if result.kind == "series":
         return {entry.run: _series_mean(entry) for entry in result.entries}
-    return {entry.run: entry.value_text for entry in result.entries}
+    return {entry.run: "" if entry.note("error") else entry.value_text for entry in result.entries}
 
 
 def _series_mean(entry: Entry) -> str:

@@ -27,6 +27,7 @@ def text_graphs(file: ResultFile) -> Iterator[str]:
 
 def _graph(result: Result, labels: dict[str, str], columns: int) -> str:
     values = result.values if result.is_bar else [None] * len(result.entries)
+    values = [None if e.failed else v for e, v in zip(result.entries, values, strict=True)]
     texts = [entry.value_text.strip() for entry in result.entries]
     digits = max(map(len, compress(texts, values)), default=1)
     longest, top = max(columns - digits - 3, _SHORTEST_SCALE), max(filter(None, values), default=0)
@@ -44,7 +45,7 @@ def _graph(result: Result, labels: dict[str, str], columns: int) -> str:
 def words_for(result: Result, entry: Entry) -> str:
     """What stands in place of a bar."""
     if entry.failed:
-        error = entry.data.get("error")
+        error = entry.note("error")
         return plain(f"failed: {error}") if error else "failed"
     if result.kind == "series" and (series := entry.series):
         return f"MIN: {min(series):g}  AVG: {entry.series_mean:g}  MAX: {max(series):g}"

@@ -13,7 +13,7 @@ from pts_py.reporting.analysis.sentences import agreement_text, answer, verdict_
 from pts_py.reporting.catalog_info import SuiteInfo
 from pts_py.reporting.export.blocks import Block
 from pts_py.reporting.export.pts_text import words_for
-from pts_py.reporting.results.model import EXTRAS_KEY
+from pts_py.reporting.results.extras import NO_EXTRAS
 from pts_py.reporting.results.near_matches import near_matches
 from pts_py.reporting.wording import counted
 
@@ -32,7 +32,7 @@ def row_unit(row: Row) -> str:
 
 
 def shown_value(row: Row, cell: Cell) -> str:
-    if cell.value is not None or cell.entry.failed:
+    if cell.value is not None or cell.error or cell.entry.failed:
         return value_text(cell)
     return words_for(row.result, cell.entry)
 
@@ -41,13 +41,13 @@ def row_notes(row: Row) -> list[str]:
     """Whatever qualifies the row's numbers: failures, changed outputs and disturbances."""
     notes = [row.result.annotation] if row.result.annotation.strip() else []
     for run, cell in row.cells.items():
-        if cell.failed or EXTRAS_KEY in cell.entry.json_text:
+        if cell.failed or cell.extras is not NO_EXTRAS:
             notes += (f"{run}: {note}" for note in cell_notes(cell))
     return notes
 
 
 def cell_notes(cell: Cell) -> list[str]:
-    extras = cell.entry.extras
+    extras = cell.extras
     notes = [cell.error] if cell.failed else []
     if extras.failures and not cell.failed:
         reasons = "; ".join(dict.fromkeys(extras.failures))
@@ -69,13 +69,13 @@ def result_block(row: Row, runs: Sequence[str]) -> Block:
 
 def overall_block(comparison: Comparison) -> Block:
     found = comparison.means
-    if len(found.values) < 2 or len(comparison.rows) < 2:
+    if len(found.values) < 2 or len(comparison.primary_rows) < 2:
         return Block()
     rows = [
         (run, f"{mean:.3f}", verdict_text(comparison.overall[run]))
         for run, mean in found.values.items()
     ]
-    heading = f"Geometric mean of {counted(found.count, 'result')} (slowest run = 1)"
+    heading = f"Geometric mean of {counted(found.count, comparison.noun)} (slowest run = 1)"
     return Block(heading, (), ("Run", "Mean", "Verdict"), rows, (1,))
 
 
@@ -83,15 +83,15 @@ def per_test_block(comparison: Comparison) -> Block:
     by_title = means.per_test(comparison.rows, comparison.primary_runs)
     if len(by_title) < 2 or len(comparison.primary_runs) < 2:
         return Block()
-    return _means_block("Geometric mean by test (slowest run = 1)", by_title)
+    return _means_block("Geometric mean by test (slowest run = 1)", by_title, comparison.noun)
 
 
 def further_means_blocks(comparison: Comparison, suites: Sequence[SuiteInfo]) -> Iterator[Block]:
     rows, runs = comparison.rows, comparison.primary_runs
     if len(runs) > 1:
         by_suite = means.per_suite(rows, runs, suites)
-        yield _means_block("Geometric mean by suite (slowest run = 1)", by_suite)
-    yield _means_block("Harmonic mean by unit", means.harmonic_means(rows, runs))
+        yield _means_block("Geometric mean by suite (slowest run = 1)", by_suite, comparison.noun)
+    yield _means_block("Harmonic mean by unit", means.harmonic_means(rows, runs), comparison.noun)
 
 
 def standings_block(comparison: Comparison) -> Block:
@@ -102,7 +102,7 @@ def standings_block(comparison: Comparison) -> Block:
         if found.count
     ]
     note = (
-        f"{found.count} of {counted(len(comparison.rows), 'result')} counted. "
+        f"{found.count} of {counted(len(comparison.primary_rows), comparison.noun)} counted. "
         "A tie is neither a win nor a loss; any other margin counts, however noisy."
     )
     return Block("Wins and losses", [note], ("Run", "Wins", "Losses"), rows, (1, 2))
@@ -172,9 +172,9 @@ def near_matches_block(comparison: Comparison) -> Block:
     return Block("Rows that nearly match (--join-near-matches compares them)", sentences)
 
 
-def _means_block(heading: str, by_name: Mapping[str, Means]) -> Block:
+def _means_block(heading: str, by_name: Mapping[str, Means], noun: str) -> Block:
     rows = [
-        (f"{name} ({counted(found.count, 'result')})" if not index else "", run, number(mean))
+        (f"{name} ({counted(found.count, noun)})" if not index else "", run, number(mean))
         for name, found in by_name.items()
         for index, (run, mean) in enumerate(found.values.items())
     ]

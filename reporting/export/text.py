@@ -82,9 +82,9 @@ def _verdict_block(rows: list[Row], runs: Sequence[str]) -> Block:
 
 
 def _remarks(comparison: Comparison, row: Row, cell: Cell) -> list[str]:
-    extras = cell.entry.extras
+    extras = cell.extras
     facts = []
-    if cell.value is not None and not row.result.parent:
+    if cell.value is not None and row.role == "primary":
         facts = [stop_text(extras), rerun_text(comparison, cell), throughput_text(extras)]
         facts += (
             f"{name} {rank} {number(ms, 3)} ms".removeprefix(f"{LATENCY} ")
@@ -96,7 +96,7 @@ def _remarks(comparison: Comparison, row: Row, cell: Cell) -> list[str]:
         if extras.watts:
             per_watt = f", so {number(cell.value / extras.watts)} per watt" * (row.direction > 0)
             facts.append(f"{number(extras.watts, 3)} W{per_watt}")
-    trend = "" if row.result.parent else trend_note(cell)
+    trend = trend_note(cell, comparison.table.thresholds) if row.role == "primary" else ""
     # A variant's agreement stands beside its verdict.
     beside_verdict = extras.agreement and extras.agreement.against in row.cells
     notes = [

@@ -42,7 +42,7 @@ def backend_view(table: BackendTable, comparison: Comparison) -> TableView:
         for line in table.lines
     ]
     cells = (cell for line in table.lines for cell in line.cells.values())
-    shapes = dict.fromkeys(cell.entry.extras.facts.input_shape for cell in cells)
+    shapes = dict.fromkeys(cell.extras.facts.input_shape for cell in cells)
     caption = f"{table.scale}, and the speed-up over {table.baseline} with its 95% interval."
     if shape := ", ".join(filter(None, shapes)):
         caption += f" Input shape: {shape}."

@@ -20,7 +20,7 @@ class Test(NamedTuple):
     positions: list[int]
 
 
-class Suite(NamedTuple):
+class SuiteGroup(NamedTuple):
     name: str
     title: str
     # Such as `3 tests`.
@@ -59,7 +59,7 @@ def tests_of(rows: Sequence[Row], about: About) -> list[Test]:
     return tests
 
 
-def suites_of(rows: Sequence[Row], about: About) -> list[Suite]:
+def suites_of(rows: Sequence[Row], about: About) -> list[SuiteGroup]:
     """Those that have a test in this file."""
     by_profile: dict[str, list[int]] = {}
     for position, row in enumerate(rows):
@@ -70,7 +70,7 @@ def suites_of(rows: Sequence[Row], about: About) -> list[Suite]:
         if members:
             count = counted(len({rows[by_profile[p][0]].result.test_name for p in members}), "test")
             positions = frozenset(position for p in members for position in by_profile[p])
-            suites.append(Suite(suite.name, suite.title, count, positions))
+            suites.append(SuiteGroup(suite.name, suite.title, count, positions))
     return suites
 
 
@@ -80,7 +80,14 @@ def summaries(comparison: Comparison) -> list[Summary]:
     if len(comparison.runs) < 2 or not overall.count:
         return []
     plot = means_plot({"": overall.values}, comparison, comparison.overall)
-    found = [Summary("geometric-mean", "Geometric Mean of All Results", _coverage(overall), plot)]
+    found = [
+        Summary(
+            "geometric-mean",
+            "Geometric Mean of All Results",
+            _coverage(overall, comparison.noun),
+            plot,
+        )
+    ]
     per_test = means.per_test(comparison.rows, comparison.primary_runs)
     if len(per_test) > 1:
         groups = {f"{title} ({mean.count})": mean.values for title, mean in per_test.items()}
@@ -114,6 +121,6 @@ def _has_children(rows: Sequence[Row]) -> bool:
     return any(row.result.parent for row in rows)
 
 
-def _coverage(mean: Means) -> str:
+def _coverage(mean: Means, noun: str) -> str:
     others = f"; {mean.left_out} left out because a run lacks them" if mean.left_out else ""
-    return f"Over {counted(mean.count, 'result')}{others}"
+    return f"Over {counted(mean.count, noun)}{others}"

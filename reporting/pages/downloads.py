@@ -15,7 +15,7 @@ from pts_py.reporting.results.writer import xml_chunks
 MOST_ENTRIES_INSIDE = 10_000
 
 
-class Download(NamedTuple):
+class DownloadLink(NamedTuple):
     label: str
     # A file name, or for a file beside the page its relative address.
     name: str
@@ -34,11 +34,11 @@ def _exports(file: ResultFile) -> dict[str, Iterable[bytes]]:
     return {"csv": csv, "json": result_json(file), "xml": xml_chunks(file)}
 
 
-def offered(file: ResultFile, stem: str, beside: Iterable[str]) -> list[Download]:
+def offered(file: ResultFile, stem: str, beside: Iterable[str]) -> list[DownloadLink]:
     if not _fits_inside(file):
-        return [Download(path.rpartition(".")[2].upper(), path) for path in beside]
+        return [DownloadLink(path.rpartition(".")[2].upper(), path) for path in beside]
     return [
-        Download(suffix.upper(), f"{stem}.{suffix}", _packed(chunks))
+        DownloadLink(suffix.upper(), f"{stem}.{suffix}", _packed(chunks))
         for suffix, chunks in _exports(file).items()
     ]
 

@@ -13,8 +13,7 @@ from pts_py.reporting.analysis.sentences import (
     stop_text,
     throughput_text,
 )
-from pts_py.reporting.results.extras import EntryExtras
-from pts_py.reporting.results.model import EXTRAS_KEY
+from pts_py.reporting.results.extras import NO_EXTRAS, EntryExtras
 from pts_py.reporting.wording import counted, first_few
 
 MOST_NAMES = 12
@@ -37,11 +36,7 @@ class ResultNotes(NamedTuple):
 
 
 def result_notes(row: Row, comparison: Comparison) -> ResultNotes:
-    ours = {
-        run: cell.entry.extras
-        for run, cell in row.cells.items()
-        if EXTRAS_KEY in cell.entry.json_text
-    }
+    ours = {run: cell.extras for run, cell in row.cells.items() if cell.extras is not NO_EXTRAS}
     versions = {extras.version for run, extras in ours.items() if not row.cells[run].failed}
     agreed = versions.pop() if len(versions) == 1 else ""
     footnotes, peculiar = _build_notes(row)
@@ -51,7 +46,7 @@ def result_notes(row: Row, comparison: Comparison) -> ResultNotes:
         cell = row.cells[run]
         version = f"Version {extras.version}" if extras.version and not agreed else ""
         words = (version, *peculiar.get(run, ()), *_words(cell, extras, comparison))
-        by_run[run] = Notes(tuple(filter(None, words)), _warnings(cell, extras))
+        by_run[run] = Notes(tuple(filter(None, words)), _warnings(cell, extras, comparison))
         for label, text in _details(extras).items():
             details.setdefault(label, {})[comparison.table.run_numbers[run]] = text
     numbered = (f"{position}. {note}" for position, note in enumerate(footnotes, 1))
@@ -77,9 +72,9 @@ def _words(cell: Cell, extras: EntryExtras, comparison: Comparison) -> tuple[str
     )
 
 
-def _warnings(cell: Cell, extras: EntryExtras) -> tuple[str, ...]:
+def _warnings(cell: Cell, extras: EntryExtras, comparison: Comparison) -> tuple[str, ...]:
     warnings = [f"Disturbed: {sentence}" for sentence in extras.disturbances]
-    if trend := trend_note(cell):
+    if trend := trend_note(cell, comparison.table.thresholds):
         warnings.append(trend)
     if extras.failures and not cell.failed:
         warnings.append(f"{counted(len(extras.failures), 'trial')} failed: {extras.failures[0]}")
@@ -106,13 +101,8 @@ def _details(extras: EntryExtras) -> dict[str, str]:
 
 def _build_notes(row: Row) -> tuple[list[str], dict[str, list[str]]]:
     """Footnotes for the flags and remarks that the runs share, and by run what they do not."""
-    data = {
-        run: cell.entry.data
-        for run, cell in row.cells.items()
-        if '"compiler-options"' in (text := cell.entry.json_text) or '"install-footnote"' in text
-    }
-    builds = {run: d["compiler-options"] for run, d in data.items() if "compiler-options" in d}
-    builds = {run: build for run, build in builds.items() if isinstance(build, dict)}
+    entries = {run: cell.sample.entry for run, cell in row.cells.items()}
+    builds = {r: b for r, e in entries.items() if isinstance(b := e.note("compiler-options"), dict)}
     flags = {run: str(build.get("compiler-options") or "").split() for run, build in builds.items()}
     footnotes, peculiar = [], dict[str, list[str]]()
     if builds:
@@ -123,9 +113,7 @@ def _build_notes(row: Row) -> tuple[list[str], dict[str, list[str]]]:
         for run, own in flags.items():
             if rest := [flag for flag in own if flag not in shared]:
                 peculiar[run] = [" ".join(rest)]
-    remarks = {
-        run: str(d["install-footnote"]) for run, d in data.items() if d.get("install-footnote")
-    }
+    remarks = {r: str(note) for r, e in entries.items() if (note := e.note("install-footnote"))}
     if len(set(remarks.values())) == 1:
         footnotes.append(next(iter(remarks.values())))
     else:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from pts_py.reporting.analysis.model import Row
+from pts_py.reporting.results.options import choices_of
 
-_NUMERIC_OPTION = re.compile(r"([^:]+): (\d{1,15}(?:\.\d+)?)")
+_NUMBER = re.compile(r"\d{1,15}(\.\d+)?")
 
 
 class Family(Struct):
@@ -32,8 +33,8 @@ class _FamilyKey(NamedTuple):
 def families(rows: Sequence[Row]) -> list[Family]:
     """The results of one test in one unit."""
     return [
-        Family(f"condensed-{rows[members[0]].result.key[:10]}", kin.title, "", members)
-        for kin, members in _by_kin(rows).items()
+        Family(f"condensed-{rows[members[0]].result.key[:10]}", key.title, "", members)
+        for key, members in _by_family(rows).items()
         if len(members) > 1
     ]
 
@@ -41,26 +42,28 @@ def families(rows: Sequence[Row]) -> list[Family]:
 def sweeps(rows: Sequence[Row]) -> list[Family]:
     """The results that differ in one numeric option, such as the batch size, in its order."""
     found: dict[tuple[_FamilyKey, str, str], dict[str, int]] = {}
-    for kin, members in _by_kin(rows).items():
+    for key, members in _by_family(rows).items():
         for position in members:
-            options = rows[position].result.description.split(" - ")
-            for numeric in filter(None, map(_NUMERIC_OPTION.fullmatch, options)):
-                others = " - ".join(option for option in options if option != numeric[0])
-                found.setdefault((kin, numeric[1], others), {})[numeric[2]] = position
+            choices = choices_of(rows[position].result)
+            parts = rows[position].result.description.split(" - ")
+            for choice in choices:
+                if _NUMBER.fullmatch(choice.name):
+                    others = " - ".join(p for p in parts if p != f"{choice.label}: {choice.name}")
+                    found.setdefault((key, choice.label, others), {})[choice.name] = position
     made: list[Family] = []
-    for (kin, option, others), by_label in found.items():
+    for (key, option, others), by_label in found.items():
         if len(by_label) > 1:
             labels = sorted(by_label, key=float)
             members = [by_label[label] for label in labels]
-            made.append(Family(f"sweep-{len(made)}", kin.title, others, members, option, labels))
+            made.append(Family(f"sweep-{len(made)}", key.title, others, members, option, labels))
     return made
 
 
-def _by_kin(rows: Sequence[Row]) -> dict[_FamilyKey, list[int]]:
+def _by_family(rows: Sequence[Row]) -> dict[_FamilyKey, list[int]]:
     groups: dict[_FamilyKey, list[int]] = {}
     for position, row in enumerate(rows):
-        if row.counted:
+        if row.is_speed:
             result = row.result
-            kin = _FamilyKey(result.profile, result.versioned_title, result.scale, row.direction)
-            groups.setdefault(kin, []).append(position)
+            key = _FamilyKey(result.profile, result.versioned_title, result.scale, row.direction)
+            groups.setdefault(key, []).append(position)
     return groups

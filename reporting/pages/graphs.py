@@ -23,9 +23,20 @@ LEAST_BRACKET = 0.3
 # Lengths in percent by thousandths of the axis, since looking one up is quicker than formatting it.
 _LENGTHS = [f"{thousandths / 10:g}" for thousandths in range(1001)]
 
-# Run number, length (empty for a failure), error bar, value, SE and N, MIN and MAX, notes, verdict
-# and its words. A plain tuple, because a large file has 100,000.
-Bar = tuple[int, str, str, str, str, str, Notes | None, str, str]
+
+class Bar(NamedTuple):
+    """The template unpacks it, which is much quicker than reading 100,000 bars' fields by name."""
+
+    run: int
+    # In percent of the axis. A failure has no length, and its reason stands as the value.
+    length: str
+    error_length: str
+    value: str
+    se_and_n: str = ""
+    extremes: str = ""
+    notes: Notes | None = None
+    verdict_style: str = ""
+    verdict: str = ""
 
 
 class Plot(NamedTuple):
@@ -35,7 +46,7 @@ class Plot(NamedTuple):
     groups: list[tuple[str, list[Bar]]]
 
 
-class Outcome(NamedTuple):
+class PassOrFail(NamedTuple):
     run: int
     kind: str
     words: str
@@ -48,7 +59,7 @@ class Graph(NamedTuple):
     notes: ResultNotes
     plot: Plot | None = None
     lines: Lines | None = None
-    outcomes: tuple[Outcome, ...] = ()
+    outcomes: tuple[PassOrFail, ...] = ()
 
 
 def unit_line(unit: str, direction: int) -> str:
@@ -87,7 +98,7 @@ def means_plot(
     def bar(run: str, mean: float) -> Bar:
         kind, words = verdict_parts(verdicts[run]) if verdicts else ("", "")
         number = comparison.table.run_numbers[run]
-        return number, _length(axis, mean), "", f"{mean:.3f}", "", "", None, kind, words
+        return Bar(number, _length(axis, mean), "", f"{mean:.3f}", "", "", None, kind, words)
 
     bars = [(name, [bar(*pair) for pair in means.items()]) for name, means in groups.items()]
     return Plot(unit_line(RELATIVE_UNIT, 1), axis, bars)
@@ -140,13 +151,13 @@ def _result_plot(row: Row, unit: str, notes: ResultNotes, comparison: Comparison
     for run, cell in row.cells.items():
         own, value = notes.by_run.get(run), cell.value
         if value is None:
-            bars.append((numbers[run], "", "", _failure(cell), "", "", own, "", ""))
+            bars.append(Bar(numbers[run], "", "", _failure(cell), notes=own))
             continue
         length = value * scale if value > 0 else 0
         error = cell.se * scale if cell.se else 0
         kind, words = verdict_parts(cell.versus) if is_compared else ("", "")
         shown = value_text(cell)
-        bar = (
+        bar = Bar(
             numbers[run],
             _LENGTHS[int(length + 0.5) if length < 1000 else 1000],
             _LENGTHS[round(min(error, length, 1000))] if error >= least_bracket else "",
@@ -168,21 +179,21 @@ def _series_plot(row: Row, unit: str, numbers: Mapping[str, int]) -> Plot:
     bars: list[Bar] = []
     for run, summary in summaries.items():
         if summary is None:
-            bars.append((numbers[run], "", "", _failure(row.cells[run]), "", "", None, "", ""))
+            bars.append(Bar(numbers[run], "", "", _failure(row.cells[run])))
         else:
             texts = summary.mean_text, f"Mean of {summary.readings}", summary.extremes_text
-            bars.append((numbers[run], _length(axis, summary.mean), "", *texts, None, "", ""))
+            bars.append(Bar(numbers[run], _length(axis, summary.mean), "", *texts))
     return Plot(unit, axis, [("", bars)])
 
 
-def _outcome(cell: Cell, run: int, row: Row) -> Outcome:
+def _outcome(cell: Cell, run: int, row: Row) -> PassOrFail:
     if cell.entry.failed and row.kind == "pass-fail":
-        return Outcome(run, "failed", _failure(cell))
+        return PassOrFail(run, "failed", _failure(cell))
     if row.kind == "other":
-        return Outcome(run, "", cell.entry.value_text if cell.entry.value else "Not drawn")
+        return PassOrFail(run, "", cell.entry.value_text if cell.entry.value else "Not drawn")
     words = [word.strip().upper() for word in cell.entry.value_text.split(",")]
     text = words[0] if len(words) == 1 else f"{words.count('PASS')} of {len(words)} passed"
-    return Outcome(run, "failed" if cell.failed else "pass", text)
+    return PassOrFail(run, "failed" if cell.failed else "pass", text)
 
 
 def _failure(cell: Cell) -> str:

@@ -10,7 +10,7 @@ from pts_py.reporting.pages.axis import axis_over
 LEAST_REACH_PERCENT = 5
 
 
-class Host(NamedTuple):
+class HostMark(NamedTuple):
     name: str
     # Its speed against the group's median.
     words: str
@@ -19,16 +19,16 @@ class Host(NamedTuple):
     is_slow: bool
 
 
-class Group(NamedTuple):
+class HostRow(NamedTuple):
     run: int
     spread: str
     # Slowest first.
-    hosts: list[Host]
+    hosts: list[HostMark]
 
 
 class HostChart(NamedTuple):
     labels: list[str]
-    groups: list[Group]
+    groups: list[HostRow]
 
 
 def host_chart(fleet: Fleet) -> HostChart:
@@ -37,14 +37,14 @@ def host_chart(fleet: Fleet) -> HostChart:
     axis = axis_over(min(percents), max(percents))
     slow = {straggler.host for straggler in fleet.stragglers}
 
-    def host(name: str, speed: float | None) -> Host:
+    def host(name: str, speed: float | None) -> HostMark:
         if speed is None:
-            return Host(name, "no value", None, False)
+            return HostMark(name, "no value", None, False)
         place = round(axis.place(100 * (speed - 1)), 1)
-        return Host(name, percent(speed - 1, signed=True), place, name in slow)
+        return HostMark(name, percent(speed - 1, signed=True), place, name in slow)
 
     groups = [
-        Group(
+        HostRow(
             fleet.comparison.table.run_numbers[group.name],
             "" if group.spread is None else f"SD between hosts: {percent(group.spread)}",
             [host(*pair) for pair in sorted(group.hosts.items(), key=lambda pair: pair[1] or 0)],

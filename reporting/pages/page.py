@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from markupsafe import escape
+from msgspec.structs import replace
 
 from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.comparison import Comparison, compare
@@ -39,11 +40,13 @@ class Options(TypedDict, total=False):
     reference: str
     # `reference` is an address relative to the page.
     published: bool
+    # What the reader must know of how the values were chosen or changed.
+    caveats: Sequence[str]
     # Labels and addresses, above the title.
     links: Sequence[tuple[str, str]]
 
 
-class Command(NamedTuple):
+class RepeatCommand(NamedTuple):
     argument: str
     # To be resolved against the page's own address.
     address: str
@@ -68,7 +71,18 @@ def page_chunks(
     file: ResultFile, about: About, beside: Iterable[str] = (), **options: Unpack[Options]
 ) -> Iterator[str]:
     """The page piece by piece. `beside` are the paths of the downloads written next to it."""
-    comparison, fleet = _comparison(file, options.get("baseline"))
+    return comparison_page(compare(file, options.get("baseline")), about, beside, **options)
+
+
+def comparison_page(
+    comparison: Comparison, about: About, beside: Iterable[str] = (), **options: Unpack[Options]
+) -> Iterator[str]:
+    """The page of a comparison as it stands. Its downloads hold the stored values of its rows."""
+    results = tuple(comparison.file.results[number] for number in comparison.row_numbers)
+    file = replace(comparison.file, results=results)
+    # A fleet's page shows groups of identical hosts in place of the runs.
+    fleet = host_groups(comparison)
+    comparison = fleet.comparison if fleet else comparison
     stem = folder_name(file.title) or "result"
     return (
         environment()
@@ -79,7 +93,7 @@ def page_chunks(
             title=file.title.strip() or "Benchmark results",
             facts=_facts(file, fleet),
             fleet=fleet and host_chart(fleet),
-            fleet_remarks=fleet_notes(fleet) if fleet else [],
+            caveats=[*options.get("caveats", ()), *(fleet_notes(fleet) if fleet else ())],
             near_matches=[str(match) for match in near_matches(file)],
             command=_command(options, stem),
             links=options.get("links", ()),
@@ -88,13 +102,6 @@ def page_chunks(
             scripts=SCRIPTS,
         )
     )
-
-
-def _comparison(file: ResultFile, baseline: str | None) -> tuple[Comparison, Fleet | None]:
-    """Of the runs or, for a fleet, of its groups of identical hosts."""
-    comparison = compare(file, baseline)
-    fleet = host_groups(comparison)
-    return (fleet.comparison if fleet else comparison), fleet
 
 
 def _results(comparison: Comparison, about: About) -> dict[str, Any]:
@@ -129,10 +136,12 @@ def _facts(file: ResultFile, fleet: Fleet | None) -> list[str]:
     return list(filter(None, facts))
 
 
-def _command(options: Options, stem: str) -> Command:
+def _command(options: Options, stem: str) -> RepeatCommand:
     reference = options.get("reference", "")
     if options.get("published"):
-        return Command(shlex.quote(reference), reference, "")
+        return RepeatCommand(shlex.quote(reference), reference, "")
     if reference:
-        return Command(shlex.quote(reference), "", "on another machine, give the XML file instead")
-    return Command(f"{stem}.xml", "", "download the XML first")
+        return RepeatCommand(
+            shlex.quote(reference), "", "on another machine, give the XML file instead"
+        )
+    return RepeatCommand(f"{stem}.xml", "", "download the XML first")

@@ -1,6 +1,6 @@
 """The figures and verdicts that the page's script selects from. `scripts/prepared.js` reads them.
 
-Whatever is given for entries is in the order of the comparison's table.
+Whatever is given for entries is in the order of the comparison's rows and their cells.
 """
 
 from base64 import b64encode
@@ -21,7 +21,7 @@ from pts_py.reporting.analysis.sentences import answer, method_notes
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.pages import families
-from pts_py.reporting.pages.contents import Suite
+from pts_py.reporting.pages.contents import SuiteGroup
 from pts_py.reporting.pages.graphs import DIRECTIONS, LEAST_BRACKET, RELATIVE_UNIT, verdict_parts
 from pts_py.reporting.pages.series import series_summary
 from pts_py.reporting.results.model import tagless_json
@@ -47,7 +47,7 @@ def answer_of(comparison: Comparison) -> Answer:
     return Answer(answer(comparison), method_notes(comparison) + probe_notes(comparison), overall)
 
 
-def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[Suite]) -> Markup:
+def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[SuiteGroup]) -> Markup:
     rows = comparison.rows
     baseline = comparison.table.run_numbers.get(comparison.baseline, 0)
     data = {
@@ -55,6 +55,7 @@ def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[Suite]) 
         "baseline": baseline,
         "baselines": {baseline: own} | _other_baselines(comparison),
         "results": [_result(row, position, suites) for position, row in enumerate(rows)],
+        "noun": comparison.noun,
         "suites": [(suite.name, suite.title) for suite in suites],
         "families": families.families(rows),
         "sweeps": families.sweeps(rows),
@@ -82,9 +83,10 @@ def _runs(comparison: Comparison) -> list[dict[str, Any]]:
     ]
 
 
-def _result(row: Row, position: int, suites: Sequence[Suite]) -> dict[str, Any]:
+def _result(row: Row, position: int, suites: Sequence[SuiteGroup]) -> dict[str, Any]:
     flags = {
         "isBar": row.kind == "bar",
+        "isSpeed": row.is_speed,
         "counted": row.counted,
         "isRate": means.is_rate(row),
         "isNoisy": filters.is_noisy(row),
@@ -102,27 +104,25 @@ def _result(row: Row, position: int, suites: Sequence[Suite]) -> dict[str, Any]:
 
 def _entries(comparison: Comparison) -> dict[str, Any]:
     table = comparison.table
-    values = table.value.copy()
+    if len(comparison.rows) < len(table.headings):
+        table = table.with_rows(
+            (row, [c.sample for c in row.cells.values()]) for row in comparison.rows
+        )
+    values, samples = table.value.copy(), table.samples
     for row, start in zip(comparison.rows, table.starts, strict=False):
         if row.kind == "series":
             summaries = map(series_summary, row.cells.values())
             values[start : start + len(row.cells)] = [s.mean if s else np.nan for s in summaries]
-    has_samples = len(table.entries) <= MOST_ENTRIES_WITH_SAMPLES
+    has_samples = len(samples) <= MOST_ENTRIES_WITH_SAMPLES
     return {
         "owners": _packed(table.run, "<i4"),
         "values": _packed(values, "<f8"),
         "errors": _packed(table.se, "<f4"),
-        "boxes": _packed(five_numbers(table.samples, table.count), "<f4"),
-        "failed": [
-            item for item in np.flatnonzero(table.failed).tolist() if table.entries[item].failed
-        ],
-        "samples": [entry.samples for entry in table.entries] if has_samples else [],
+        "boxes": _packed(five_numbers(table.trials, table.count), "<f4"),
+        "failed": [item for item, sample in enumerate(samples) if sample.is_missing],
+        "samples": [sample.trials for sample in samples] if has_samples else [],
         "trimmed": _trimmed(table),
-        "watts": {
-            item: entry.extras.watts
-            for item, entry in enumerate(table.entries)
-            if '"watts"' in entry.json_text
-        },
+        "watts": {item: s.extras.watts for item, s in enumerate(samples) if s.extras.watts},
     }
 
 
@@ -134,7 +134,7 @@ def _trimmed(table: Table) -> dict[str, str]:
 
 
 def _other_baselines(comparison: Comparison) -> dict[int, Answer]:
-    if len(comparison.table.entries) * len(comparison.runs) > MOST_VERDICTS:
+    if len(comparison.table.samples) * len(comparison.runs) > MOST_VERDICTS:
         return {}
     answers = {}
     for number, run in enumerate(comparison.runs):

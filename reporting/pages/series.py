@@ -14,14 +14,14 @@ from pts_py.reporting.pages.axis import Axis, axis_over
 MOST_STRETCHES = 600
 
 
-class Summary(NamedTuple):
+class SeriesSummary(NamedTuple):
     readings: int
     mean: float
     mean_text: str
     extremes_text: str
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     run: int
     # For an SVG polyline in a square of 100.
     points: str
@@ -32,24 +32,24 @@ class Lines(NamedTuple):
     unit: str
     across: Axis
     upward: Axis
-    lines: list[Line]
+    lines: list[Polyline]
 
 
-def series_summary(cell: Cell) -> Summary | None:
-    if not (series := cell.entry.series):
+def series_summary(cell: Cell) -> SeriesSummary | None:
+    if cell.failed or not (series := cell.entry.series):
         return None
     mean = fmean(series)
     extremes = f"MIN: {number(min(series))} / MAX: {number(max(series))}"
-    return Summary(len(series), mean, number(mean), extremes)
+    return SeriesSummary(len(series), mean, number(mean), extremes)
 
 
 def series_lines(row: Row, run_numbers: Mapping[str, int], unit: str) -> Lines:
-    series = {run: cell.entry.series for run, cell in row.cells.items()}
+    series = {run: [] if cell.failed else cell.entry.series for run, cell in row.cells.items()}
     filled = [values for values in series.values() if values] or [[0.0]]
     across = axis_over(0, max(max(map(len, filled)) - 1, 5))
     upward = axis_over(min(0, *map(min, filled)), max(0, *map(max, filled)))
     lines = [
-        Line(run_numbers[run], _points(values, across, upward), _words(row.cells[run]))
+        Polyline(run_numbers[run], _points(values, across, upward), _words(row.cells[run]))
         for run, values in series.items()
     ]
     return Lines(unit, across, upward, lines)

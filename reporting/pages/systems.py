@@ -1,18 +1,16 @@
 """The table of runs and the table of their systems."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.systems import components_of
-from pts_py.reporting.results.model import EXTRAS_KEY, Run, numbers
+from pts_py.reporting.results.model import EXTRAS_KEY, Entry, Run, numbers
 from pts_py.reporting.wording import duration_text
 
 # More runs than this do not fit side by side, so a component's values are listed instead.
 MOST_COLUMNS = 4
-_TRIAL_TIMES = re.compile(r'"test-run-times": ?"([^"]*)"')
 _NOTE_LABELS = {
     "kernel-extra-details": "Kernel notes",
     "kernel-parameters": "Kernel parameters",
@@ -58,19 +56,20 @@ def system_table(runs: Sequence[Run]) -> SystemTable:
 def durations(comparison: Comparison) -> list[str]:
     """How long each run took. For a file from PTS, that is the sum of its trials' times."""
     # By run and case, because the metrics of one case repeat its times.
-    texts: dict[str, dict[tuple[str, str], str]] = {run: {} for run in comparison.runs}
-    for result in comparison.file.results:
-        case = result.title, result.arguments
-        for entry in result.entries:
-            texts[entry.run].setdefault(case, entry.json_text)
-
-    def trial_seconds(name: str) -> float:
-        return sum(numbers(":".join(_TRIAL_TIMES.findall("".join(texts[name].values()))), ":"))
-
+    entries: dict[str, dict[tuple[str, str], Entry]] = {run: {} for run in comparison.runs}
+    for row in comparison.rows:
+        case = row.result.title, row.result.arguments
+        for run, cell in row.cells.items():
+            entries[run].setdefault(case, cell.sample.entry)
     return [
-        duration_text(run.extras.duration_s or trial_seconds(name))
+        duration_text(run.extras.duration_s or trial_seconds(entries[name].values()))
         for name, run in comparison.systems.items()
     ]
+
+
+def trial_seconds(entries: Iterable[Entry]) -> float:
+    times = ":".join(str(note) for entry in entries if (note := entry.note("test-run-times")))
+    return max(sum(numbers(times, ":")), 0)
 
 
 def _notes(run: Run) -> dict[str, str]:

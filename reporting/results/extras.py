@@ -14,11 +14,11 @@ StopReason = Literal["stable", "fixed", "trial-limit", "time-limit", "interrupte
 Role = Literal["primary", "secondary", "info"]
 
 
-class Record(Struct, kw_only=True, omit_defaults=True, frozen=True):
+class StoredRecord(Struct, kw_only=True, omit_defaults=True, frozen=True):
     """Base of the stored records: a field at its default is not written."""
 
 
-class OutputAgreement(Record, frozen=True):
+class OutputAgreement(StoredRecord, frozen=True):
     """How far a model's output lies from that of a baseline given the same inputs."""
 
     against: str
@@ -26,7 +26,7 @@ class OutputAgreement(Record, frozen=True):
     largest_error: float
 
 
-class OutputFingerprint(Record, frozen=True):
+class OutputFingerprint(StoredRecord, frozen=True):
     """A few of a model's output values, to compare runs that were measured apart."""
 
     inputs_digest: str
@@ -36,14 +36,14 @@ class OutputFingerprint(Record, frozen=True):
     scatter: float = 0.0
 
 
-class PairedOption(Record, frozen=True):
+class PairedOption(StoredRecord, frozen=True):
     """An option whose choices ran back to back, by display name, and its baseline choice."""
 
     name: str
     baseline: str
 
 
-class OptionChoice(Record, frozen=True):
+class OptionChoice(StoredRecord, frozen=True):
     """One option's setting in the case that an entry measured."""
 
     id: str
@@ -55,7 +55,7 @@ class OptionChoice(Record, frozen=True):
     varied: bool = False
 
 
-class WorkloadFacts(Record, frozen=True):
+class WorkloadFacts(StoredRecord, frozen=True):
     """What a workload read back from its runtime, for reports to rely on."""
 
     runtime: str = ""
@@ -66,7 +66,7 @@ class WorkloadFacts(Record, frozen=True):
     batch: int | None = None
 
 
-class Distribution(Record, frozen=True):
+class Distribution(StoredRecord, frozen=True):
     """The milliseconds of single events, such as calls, over all of an entry's trials."""
 
     # 0 when it was not recorded.
@@ -81,7 +81,7 @@ class Distribution(Record, frozen=True):
     quantiles: list[float] = []
 
 
-class EntryExtras(Record, frozen=True):
+class EntryExtras(StoredRecord, frozen=True):
     # The metric's name in its profile, and its role.
     metric: str = ""
     role: Role | None = None
@@ -119,7 +119,7 @@ class EntryExtras(Record, frozen=True):
 NO_EXTRAS = EntryExtras()
 
 
-class Probe(Record, frozen=True):
+class Probe(StoredRecord, frozen=True):
     """The reference probe's milliseconds per kernel, one reading per round."""
 
     version: int
@@ -129,7 +129,7 @@ class Probe(Record, frozen=True):
     library: str = ""
 
 
-class Skip(Record, frozen=True):
+class Skip(StoredRecord, frozen=True):
     """A case that this machine cannot run."""
 
     title: str
@@ -141,7 +141,7 @@ class Skip(Record, frozen=True):
         return " - ".join(filter(None, (self.title, self.description)))
 
 
-class RunExtras(Record, frozen=True):
+class RunExtras(StoredRecord, frozen=True):
     # Random, so that a run is recognised in another file under another name.
     id: str = ""
     # Shared by the variants that were measured in the same rounds.

@@ -83,7 +83,7 @@ def test_more_results_do_not_narrow_a_separate_mean():
 
 @given(st.lists(st.floats(0, 0.2), min_size=1, max_size=20))
 def test_the_correction_is_benjamini_hochberg(p):
-    found = discoveries(np.array(p), np.zeros(len(p), dtype=np.intp))
+    found = discoveries(np.array(p), np.zeros(len(p), dtype=np.intp), 0.05)
     adjusted = stats.false_discovery_control(p)
     assert all(found[adjusted < 0.0499]) and not any(found[adjusted > 0.0501])
 

@@ -5,7 +5,9 @@ import pytest
 from pts_py.reporting import api
 from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.fleet import fleet_notes, host_groups
-from pts_py.reporting.results.extras import PairedOption
+from pts_py.reporting.analysis.thresholds import Thresholds
+from pts_py.reporting.pages.families import sweeps
+from pts_py.reporting.results.extras import OptionChoice, PairedOption
 from pts_py.reporting.results.model import ResultFile
 from tests.pages import made_up
 from tests.pages.made_up import entry, result, run
@@ -119,8 +121,79 @@ def test_the_spread_between_hosts_decides_between_groups():
     assert (verdict(0.01), verdict(0.2)) == ("faster", "unclear")
 
 
-def test_a_secondary_metric_has_full_weight_and_a_sensor_none():
-    secondary = result("time", TIME.entries, proportion="LIB", parent=RATE.key)
+@pytest.mark.parametrize(
+    ("extras", "mean", "scope"),
+    [
+        ({}, 2, "Over 2 results, b"),
+        ({"stop": "fixed"}, 4, "b is"),
+        ({"role": "secondary"}, 4, "b is"),
+        ({"role": "primary"}, 2, "Over 2 results, b"),
+    ],
+)
+def test_a_secondary_metric_enters_means_only_if_pts_measured_it(extras, mean, scope):
+    entries = [entry(name, 2, **extras) for name in "ab"]
+    secondary = result("rate", entries, scale="ms", parent=RATE.key)
     sensor = result("heat", RATE.entries, profile="", parent=RATE.key)
     comparison = api.compare(file_of(RATE, secondary, sensor))
-    assert comparison.geometric_mean == pytest.approx({"a": 1, "b": 2})
+    assert comparison.geometric_mean == pytest.approx({"a": 1, "b": mean})
+    assert api.answer(comparison)[0].startswith(scope)
+    assert comparison.rows[1].cells["b"].versus.ratio == 1
+
+
+def test_a_metric_for_information_has_no_verdict_and_may_be_zero():
+    row = result("dropped", [entry("a", [0], role="info"), entry("b", [5], role="info")])
+    cells = api.compare(file_of(row)).rows[0].cells.values()
+    assert [(cell.value, cell.versus.verdict) for cell in cells] == [(0, None), (5, None)]
+
+
+def test_a_case_counts_once():
+    rows = []
+    for model in "xyz":
+        rows.append(result(model, [entry(name, 10, role="primary") for name in "ab"]))
+        rows.append(result(model, [entry(n, 100, role="secondary") for n in "ab"], scale="ms"))
+    first, tally = api.answer(api.compare(file_of(*rows)))
+    assert first.startswith("Over 3 cases,") and tally == "By case: 3 unclear."
+
+
+MEMORY = result("Peak memory", [entry("a", 400), entry("b", 100)], scale="MB", proportion="LIB")
+
+
+@pytest.mark.parametrize("transform", [api.normalize, lambda file: api.per_unit(file, "dollar")])
+def test_memory_stays_out_of_the_mean_in_any_unit(transform):
+    runs = run("a", price="10"), run("b", price="10")
+    comparison = api.compare(transform(file_of(TIME, MEMORY, runs=runs)))
+    assert comparison.geometric_mean == pytest.approx({"a": 1, "b": 1})
+
+
+@pytest.mark.parametrize(
+    "bad", [entry("b", [0.0]), entry("b", [0.5], {"error": "It crashed"})], ids=["zero", "error"]
+)
+@pytest.mark.parametrize("proportion", ["HIB", "LIB"])
+def test_a_zero_or_an_error_is_a_failure_and_never_wins(bad, proportion):
+    row = result("bad", [entry("a", 10), bad], proportion=proportion)
+    comparison = api.compare(file_of(TIME, row))
+    cell = comparison.rows[1].cells["b"]
+    assert (cell.failed, cell.value, cell.versus.verdict) == (True, None, "failed") and cell.error
+    assert comparison.geometric_mean == pytest.approx({"a": 1, "b": 1})
+    assert api.standings(comparison.rows, comparison.runs).wins == {"a": 0, "b": 0}
+    assert api.check_gate(comparison, 5).status == "regression"
+
+
+def test_thresholds_are_passed_in():
+    runs = run("a", virtual=False), run("b", virtual=False)
+    file = file_of(result("", [entry("a", 100), entry("b", 110)]), runs=runs)
+    found = [
+        api.compare(file, thresholds=limits).overall["b"].verdict
+        for limits in (Thresholds(), Thresholds(allowance=0.1), Thresholds(smallest_difference=0.2))
+    ]
+    assert found == ["faster", "unclear", "same"]
+
+
+def test_a_sweep_includes_a_default_that_the_description_leaves_out():
+    def row(count):
+        choice = OptionChoice("concurrency", "Concurrency", f"{count}", listed=count > 1)
+        description = "Model: M" + f" - Concurrency: {count}" * choice.listed
+        return result(description, [entry("a", count, choices=[choice])])
+
+    (sweep,) = sweeps(api.compare(file_of(*map(row, (1, 2, 4)))).rows)
+    assert (sweep.description, sweep.labels) == ("Model: M", ["1", "2", "4"])

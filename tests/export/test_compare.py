@@ -162,6 +162,18 @@ def test_the_report_says_what_the_flags_changed(pts, demo):
     assert "mean performance per thread" in shown and "Filters hide 1 result," in shown
 
 
+def test_the_page_shows_the_verdicts_and_caveats_of_the_text(pts, tmp_path):
+    flat = [result({"a": 10, "b": 10}, f"flat {number}") for number in range(20)]
+    file = write(tmp_path / "a.xml", result({"a": 10, "b": 9.35}, "edge"), *flat)
+    flags = "--title", "edge", "--remove-outliers"
+    alone = write(tmp_path / "b.xml", result({"a": 10, "b": 9.35}, "edge"))
+    assert as_json(pts, alone)["results"][0]["entries"]["b"]["verdict"] == "faster"
+    text, page = (pts("compare", file, *flags, "--format", f).stdout for f in ("text", "html"))
+    for expected in "unclear: +7.0% (", "Outliers were removed":
+        assert expected in text and expected in page
+    assert "flat 1" not in page
+
+
 def test_outliers_go_only_on_request(pts, tmp_path):
     path = write(tmp_path / "a.xml", result({"a": 10}, spread=0))
     path.write_text(path.read_text().replace("10:10<", "10:70<").replace(">10<", ">20<"))
@@ -193,7 +205,7 @@ def test_the_gate_speaks_on_standard_error_when_the_report_is_for_a_program(pts,
     done = pts("compare", "demo", "--fail-on-regression", "5", "--output", "junit.xml", status=3)
     assert not done.stdout and "it crashed" in done.stderr and "Smallest loss" in done.stderr
     totals = etree.parse(tmp_path / "junit.xml").getroot().attrib
-    assert [totals[key] for key in ("tests", "failures", "errors", "skipped")] == list("4011")
+    assert dict(totals) == {"name": "Demo", "tests": "4", "failures": "0", "errors": "1"}
 
 
 @pytest.mark.parametrize(

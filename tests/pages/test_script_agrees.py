@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from pts_py.reporting.analysis import filters, means, transforms
+from pts_py.reporting.analysis import file_transforms as transforms
+from pts_py.reporting.analysis import filters, means
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.analysis.numbers import number
 from pts_py.reporting.analysis.sentences import answer, verdict_text
@@ -68,6 +69,44 @@ def test_values_and_means(visit, three_runs, selection):
     for name, counts in ("#wins", standings.wins), ("#losses", standings.losses):
         shown = by_run(page.locator(name), "span")
         assert {run: int(text.split()[0]) for run, text in shown.items()} == counts
+
+
+UNTIDY = made_up.ResultFile(
+    runs=(made_up.run("a", 2), made_up.run("b", 8), made_up.run("c", 4)),
+    results=tuple(
+        made_up.result(name, map(made_up.entry, "abc", samples, data), **fields)
+        for name, samples, data, fields in (
+            ("Rate", (10, 20, 40), [{}] * 3, {}),
+            ("Time", (100, 50, 25), [{}] * 3, {"scale": "ms", "parent": "x"}),
+            ("Peak memory", (400, 100, 200), [{}] * 3, {"scale": "MB", "proportion": "LIB"}),
+            ("Zero", (3, [0.0], 6), [{}] * 3, {"scale": "ms"}),
+            ("Error", (3, 0.5, 6), [{}, {"error": "It crashed"}, {}], {"scale": "ms"}),
+            ("Negative", (3, -2, 6), [{}] * 3, {"scale": "dB"}),
+        )
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        ("normalize=1", compare(transforms.normalize(UNTIDY))),
+        ("per=core", compare(transforms.per_unit(UNTIDY, "core"))),
+        ("hide-incomplete=1", compare(UNTIDY).where(lambda r: not filters.is_incomplete(r, "abc"))),
+        (
+            "include=rate,memory",
+            compare(UNTIDY).where(lambda r: any(filters.matches(r, t) for t in ("rate", "memory"))),
+        ),
+    ],
+)
+def test_memory_zeros_and_failures(visit, tmp_path, selection, expected):
+    page = visit(made_up.write_page(tmp_path, UNTIDY), f"?{selection}")
+    settle(page)
+    assert shown_graphs(page) == [row.result.description for row in expected.rows]
+    for row in expected.rows:
+        measured = {run: cell.value for run, cell in row.cells.items() if not cell.failed}
+        assert values(graph(page, row.result.description)) == close(measured)
+    assert values(page.locator("#geometric-mean")) == close(expected.geometric_mean)
 
 
 def test_a_repeated_entry_is_shown_and_does_not_empty_the_means(visit, tmp_path):

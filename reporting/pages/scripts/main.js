@@ -6,7 +6,7 @@ function showAnswer(view) {
   byId("remarks").replaceChildren(...remarks.map((remark) => element("li", {}, remark)));
   byId("selection").hidden = view.isWhole;
   byId("selection").textContent =
-    `Showing ${view.results.length} of ${counted(results.length)} and ${view.runs.length} of ${runs.length} runs. ` +
+    `Showing ${view.results.length} of ${counted(results.length, "result")} and ${view.runs.length} of ${runs.length} runs. ` +
     `The answer above covers the whole file, and verdicts are against ${view.baseline.name}.`;
 }
 

@@ -16,13 +16,15 @@ function scaled(result, view) {
   const points = result.entries
     .filter((entry) => view.runs.includes(entry.run))
     .map((entry) => absolutePoint(result, entry, view));
-  if (view.has("normalize") && result.isBar && direction) return normalized(points, direction);
+  const values = points.map(({ value }) => value).filter(Number.isFinite);
+  const hasRatios = result.isBar && direction && values.length && values.every((value) => value > 0);
+  if (view.has("normalize") && hasRatios) return normalized(points, values, direction);
   if (!isPerUnit(result, view)) return { points, unit: result.unit, direction };
   const name = view.per[0].toUpperCase() + view.per.slice(1);
   return { points, unit: `${result.unit} ${direction > 0 ? "Per" : "x"} ${name}`, direction };
 }
 
-const isPerUnit = (result, view) => Boolean(view.per) && result.counted;
+const isPerUnit = (result, view) => Boolean(view.per) && result.isSpeed;
 
 /** An entry on the view's scale, short of normalizing. */
 function absolutePoint(result, entry, view) {
@@ -46,8 +48,7 @@ function converted(point, convert) {
   return { ...point, value, error, rescaled: true, convert: (x) => convert(point.convert(x)) };
 }
 
-function normalized(points, direction) {
-  const values = points.map((point) => point.value).filter((value) => value > 0);
+function normalized(points, values, direction) {
   const slowest = direction > 0 ? Math.min(...values) : Math.max(...values);
   const relative = (x) => (x > 0 ? advantage(x, slowest, direction) : NaN);
   return { points: points.map((point) => converted(point, relative)), unit: prepared.normalizedUnit, direction: 1 };

@@ -1,7 +1,7 @@
 // The overview and the statistics, over the shown runs and results.
 
 const RELATIVE = { unit: prepared.relativeUnit, direction: 1 };
-const counted = (count) => `${count} ${count === 1 ? "result" : "results"}`;
+const counted = (count, noun = prepared.noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function coverage({ rows, leftOut }) {
   const others = leftOut ? `; ${leftOut} left out because a run lacks them` : "";

@@ -6,14 +6,14 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
-from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.analysis.model import Versus
 from pts_py.reporting.analysis.systems import hardware_key, processor_name
+from pts_py.reporting.analysis.verdicts import compare_samples
 from pts_py.reporting.pages.axis import Axis
 from pts_py.reporting.pages.site.rankings import value_axis
 from pts_py.reporting.pages.site.uploads import Measurement, by_configuration, day, slug_of
 from pts_py.reporting.pages.systems import system_table
-from pts_py.reporting.results.model import ResultFile, Run
+from pts_py.reporting.results.model import Run
 
 
 class Change(NamedTuple):
@@ -113,24 +113,17 @@ def _level_start(line: Line) -> Measurement:
 def _verdicts(pairs: Sequence[tuple[Measurement, Measurement]]) -> list[Versus]:
     """What `compare` says of two runs, given their measurements pair by pair."""
     names = "before", "after"
-    runs = (replace(one.run, name=name) for one, name in zip(pairs[0], names, strict=True))
-    results = (
-        replace(
-            after.result,
-            entries=(
-                replace(before.cell.entry, run="before"),
-                replace(after.cell.entry, run="after"),
-            ),
-        )
-        for before, after in pairs
+    runs = [replace(one.run, name=name) for one, name in zip(pairs[0], names, strict=True)]
+    rows = (
+        (new.row, [replace(old.cell.sample, run="before"), replace(new.cell.sample, run="after")])
+        for old, new in pairs
     )
-    comparison = compare(ResultFile(runs=tuple(runs), results=tuple(results)))
-    return [row.cells["after"].versus for row in comparison.rows]
+    return [verdicts["after"] for verdicts in compare_samples(runs, rows)]
 
 
 def _context(before: Measurement, after: Measurement) -> str:
     changes = [text for _, text in system_table([before.run, after.run]).changes]
-    old, new = (one.cell.entry.extras.version for one in (before, after))
+    old, new = (one.cell.extras.version for one in (before, after))
     if old and new and old != new:
         changes.append(f"Changed {after.result.title} to {new}.")
     return " ".join(changes)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.systems import processor_count, processor_name
 from pts_py.reporting.pages.axis import Axis, axis_over
 from pts_py.reporting.pages.site.uploads import Measurement
-from pts_py.reporting.results.model import Result, numbers
+from pts_py.reporting.pages.systems import trial_seconds
+from pts_py.reporting.results.model import Result
 from pts_py.reporting.wording import counted
 
 FEWEST_FOR_PERCENTILES = 3
@@ -92,7 +93,7 @@ def component(one: Measurement) -> str:
 
 
 def run_time(one: Measurement) -> float:
-    return max(sum(numbers(str(one.cell.entry.data.get("test-run-times", "")), ":")), 0)
+    return trial_seconds([one.cell.entry])
 
 
 def least_median_greatest(values: Sequence[float]) -> tuple[float, float, float]:
