@@ -131,7 +131,7 @@ def _common_notes(processor: cpu.Processor) -> dict[str, str]:
 
 
 def _nvidia_graphics() -> str:
-    sizes = ((device.name(), device.memory_mb()) for device in gpu.nvidia_gpus())
+    sizes = ((device.name, device.memory_mb()) for device in gpu.visible_gpus())
     return devices.device_list(f"{name} {round(mb / 1024)}GB" if mb else name for name, mb in sizes)
 
 

@@ -1,59 +1,63 @@
 """NVIDIA GPUs, through the management library (NVML) that comes with the driver."""
 
-import ctypes
+import os
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-_SUCCESS = 0
-_TEXT_SIZE = 96
-_GPU_DIE_SENSOR = 0
-_GRAPHICS_CLOCK = 0
-_MEBIBYTE = 2**20
+import psutil
+import pynvml
+
+# What the pinned CUDA builds need: CUDA 13, which runs on Turing and later.
+_OLDEST_DRIVER, _OLDEST_CAPABILITY = 580, (7, 5)
 
 
 class Gpu:
     """One device. A reading that it does not support is None."""
 
-    def __init__(self, library: ctypes.CDLL, handle: ctypes.c_void_p) -> None:
-        self._library = library
+    def __init__(self, handle: object) -> None:
         self._handle = handle
-
-    def name(self) -> str:
-        text = ctypes.create_string_buffer(_TEXT_SIZE)
-        self._ask("nvmlDeviceGetName", text, _TEXT_SIZE)
-        return text.value.decode(errors="replace")
+        self.name: str = self._ask("Name") or ""
+        self._earlier_processes = self._processes()
 
     def memory_mb(self) -> int | None:
-        return self._memory(field=0)
+        return int(memory.total >> 20) if (memory := self._ask("MemoryInfo")) else None
 
     def used_memory_mb(self) -> int | None:
-        return self._memory(field=2)
+        return int(memory.used >> 20) if (memory := self._ask("MemoryInfo")) else None
 
     def watts(self) -> float | None:
-        milliwatts = self._unsigned("nvmlDeviceGetPowerUsage")
-        return None if milliwatts is None else milliwatts / 1000
+        return None if (milliwatts := self._ask("PowerUsage")) is None else milliwatts / 1000
 
-    def celsius(self) -> int | None:
-        return self._unsigned("nvmlDeviceGetTemperature", _GPU_DIE_SENSOR)
+    def celsius(self) -> Any:
+        # Older drivers have only the second function, and CUDA 14's only the first.
+        sensor = pynvml.NVML_TEMPERATURE_GPU
+        return self._ask("TemperatureV", sensor) or self._ask("Temperature", sensor)
 
-    def megahertz(self) -> int | None:
-        return self._unsigned("nvmlDeviceGetClockInfo", _GRAPHICS_CLOCK)
+    def megahertz(self) -> Any:
+        return self._ask("ClockInfo", pynvml.NVML_CLOCK_GRAPHICS)
 
     def percent_busy(self) -> int | None:
-        return self._unsigned("nvmlDeviceGetUtilizationRates")
+        return int(rates.gpu) if (rates := self._ask("UtilizationRates")) else None
 
-    def _memory(self, field: int) -> int | None:
-        total_free_used = (ctypes.c_ulonglong * 3)()
-        known = self._ask("nvmlDeviceGetMemoryInfo", total_free_used)
-        return int(total_free_used[field]) // _MEBIBYTE if known else None
+    def is_too_old(self) -> bool:
+        return bool((self._ask("CudaComputeCapability") or _OLDEST_CAPABILITY) < _OLDEST_CAPABILITY)
 
-    def _unsigned(self, function: str, *arguments: int) -> int | None:
-        # Room for two, as the utilisation comes with that of the memory.
-        values = (ctypes.c_uint * 2)()
-        return int(values[0]) if self._ask(function, *arguments, values) else None
+    def has_uuid(self, start: str) -> bool:
+        return str(self._ask("UUID")).startswith(start)
 
-    def _ask(self, function: str, *arguments: Any) -> bool:
-        return bool(getattr(self._library, function)(self._handle, *arguments) == _SUCCESS)
+    def runs_our_process(self) -> bool:
+        """In a container NVML gives the host's process IDs, so a new unknown ID counts as ours."""
+        ours = {child.pid for child in psutil.Process().children(recursive=True)}
+        new = self._processes() - self._earlier_processes
+        return any(pid in ours or not psutil.pid_exists(pid) for pid in new)
+
+    def _processes(self) -> set[int]:
+        lists = (self._ask(f"{kind}RunningProcesses_v3") for kind in ("Compute", "Graphics"))
+        return {process.pid for found in lists for process in found or ()}
+
+    def _ask(self, what: str, *arguments: int) -> Any:
+        return _call(f"nvmlDeviceGet{what}", self._handle, *arguments)
 
 
 def has_nvidia_gpu() -> bool:
@@ -62,29 +66,44 @@ def has_nvidia_gpu() -> bool:
 
 @cache
 def nvidia_gpus() -> list[Gpu]:
-    library = _library()
-    count = ctypes.c_uint()
-    if library is None or library.nvmlDeviceGetCount_v2(ctypes.byref(count)) != _SUCCESS:
-        return []
-    handles = [ctypes.c_void_p() for _ in range(count.value)]
+    _call("nvmlInit")
+    count = _call("nvmlDeviceGetCount") or 0
+    handles = (_call("nvmlDeviceGetHandleByIndex", index) for index in range(count))
+    return [Gpu(handle) for handle in handles if handle]
+
+
+def visible_gpus() -> list[Gpu]:
+    """Those that `CUDA_VISIBLE_DEVICES` names, which NVML ignores; all, if that is unclear."""
+    gpus = nvidia_gpus()
+    # Among different models, CUDA's numbers are NVML's only in bus order.
+    same_order = len({gpu.name for gpu in gpus}) == 1
+    same_order |= os.environ.get("CUDA_DEVICE_ORDER") == "PCI_BUS_ID"
+    names = os.environ.get("CUDA_VISIBLE_DEVICES", "").replace(",", " ").split()
     return [
-        Gpu(library, handle)
-        for index, handle in enumerate(handles)
-        if library.nvmlDeviceGetHandleByIndex_v2(index, ctypes.byref(handle)) == _SUCCESS
-    ]
+        gpu
+        for index, gpu in enumerate(gpus)
+        if any(gpu.has_uuid(name) or (same_order and name == str(index)) for name in names)
+    ] or gpus
 
 
 def nvidia_driver() -> str:
-    text = ctypes.create_string_buffer(_TEXT_SIZE)
-    if library := _library():
-        library.nvmlSystemGetDriverVersion(text, _TEXT_SIZE)
-    return text.value.decode(errors="replace")
+    return (nvidia_gpus() and _call("nvmlSystemGetDriverVersion")) or ""
 
 
-@cache
-def _library() -> ctypes.CDLL | None:
-    try:
-        library = ctypes.CDLL("libnvidia-ml.so.1")
-    except OSError:
-        return None
-    return library if library.nvmlInit_v2() == _SUCCESS else None
+def pinned_cuda_obstacle() -> str:
+    """Why the pinned CUDA builds cannot run on this machine's GPUs, or nothing."""
+    driver = nvidia_driver()
+    # A forward-compatibility package gives an old driver a newer CUDA.
+    has_cuda_13 = (_call("nvmlSystemGetCudaDriverVersion_v2") or 0) >= 13_000
+    if driver and int(driver.partition(".")[0]) < _OLDEST_DRIVER and not has_cuda_13:
+        return f"NVIDIA driver {_OLDEST_DRIVER} or newer, and this machine has {driver}"
+    if driver and all(gpu.is_too_old() for gpu in visible_gpus()):
+        return f"a Turing or later GPU, and this machine has {visible_gpus()[0].name}"
+    return ""
+
+
+def _call(function: str, *arguments: object) -> Any:
+    """The answer, or None if the library, the function or the reading is missing."""
+    with suppress(pynvml.NVMLError, AttributeError):
+        return getattr(pynvml, function)(*arguments)
+    return None

@@ -7,7 +7,6 @@ from pts_py.harness.system.cpu import CPUS
 from pts_py.harness.system.devices import DMI, memory_size
 from pts_py.harness.system.doctor import diagnose
 from pts_py.harness.system.facts import describe_linux, describe_mac
-from pts_py.harness.system.gpu import has_nvidia_gpu
 
 XEON = "Intel(R) Xeon(R) CPU E5-2680 v2 @ 2.80GHz"
 
@@ -57,14 +56,14 @@ def server(machine):
 
 def test_a_two_socket_server(server, monkeypatch):
     monkeypatch.setenv("OMP_PROC_BIND", "close")
+    monkeypatch.setattr("pts_py.harness.system.gpu.nvidia_gpus", list)
     facts = describe_linux(server)
-    graphics = facts.hardware.pop("Graphics")
-    assert graphics == "AMD Radeon 9" or has_nvidia_gpu()
     assert facts.hardware == {
         "Processor": "2 x Intel Xeon E5-2680 v2 @ 3.60GHz (4 Cores / 8 Threads)",
         "Motherboard": "Acme Z9 (5503 BIOS)",
         "Memory": "64GB",
         "Disk": "2 x 256GB Fast SSD",
+        "Graphics": "AMD Radeon 9",
     }
     assert (facts.software["OS"], facts.software["File-System"]) == ("Debian 12", "xfs")
     assert facts.notes["cpu-scaling-governor"] == "intel_pstate powersave (Boost: Enabled)"
