@@ -37,6 +37,8 @@ def system_sensors(parser: ArgumentParser, argv: list[str]) -> int:
     for sensor, read in zip(sensors, readers, strict=True):
         if (value := read()) is not None:
             print(f"{sensor.name:18}{sensor.title:26}{value:10.2f} {sensor.unit}")
+        else:
+            print(f"{sensor.name:18}{sensor.title:26}of the GPUs that a trial uses")
     for name, reason in unreadable.items():
         print(_wrapped(f"{name:18}", f"cannot be read: {reason}"))
     return status.DONE

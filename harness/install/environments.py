@@ -1,13 +1,16 @@
 """A profile's pinned Python environment: built with venv and pip, and proved by an import."""
 
 import os
+import shutil
 import sys
+import sysconfig
 import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from pts_py.harness.catalog.model import REQUIREMENTS, Case, Profile
+from pts_py.harness.catalog.names import BUNDLED
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import (
     download_cache,
@@ -16,15 +19,18 @@ from pts_py.harness.install.folders import (
     remove,
 )
 from pts_py.harness.install.interpreters import check_imports, isolated
-from pts_py.harness.install.model import PythonSetup
+from pts_py.harness.install.model import PythonSetup, Unsupported
 from pts_py.harness.install.pip import Pip
 from pts_py.harness.install.records import Record, fingerprint_of, read_record, stamp, write_record
 from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.install.variables import inherited_variables
 from pts_py.harness.messages import notify
+from pts_py.harness.pts_variables import is_switched_on
 
 _WHEELS = "wheels"
+# The Python versions for which the bundled pins have wheels, newest first. visit.yml has them too.
+_PINNED_PYTHONS = ("3.14", "3.13", "3.12", "3.11")
 
 
 class PinnedEnvironment(NamedTuple):
@@ -41,8 +47,8 @@ class PinnedEnvironment(NamedTuple):
     @classmethod
     def of(cls, case: Case, setup: PythonSetup) -> Self:
         profile = case.profile
-        base_python = setup.python or Path(sys.executable)
         pins = pinned_lines(profile, case.requirements)
+        base_python = setup.python or _base_python(profile, pins)
         files = [Path(text).expanduser().absolute() for text in setup.pip]
         local = {text: path for text, path in zip(setup.pip, files, strict=True) if _is_local(text)}
         parent = environments_folder(profile.id)
@@ -117,7 +123,7 @@ class PinnedEnvironment(NamedTuple):
 
     def _fill(self, pip: Pip) -> None:
         wanted = self._wanted(pip)
-        # Preparing imports what the trials will, and compiles only that: a fraction of the whole.
+        # Skip compiling if the profile prepares: that step compiles just the modules in use.
         install = ["install", "--no-user", *(["--no-compile"] if self.profile.prepares else [])]
         caches = [cache / _WHEELS for cache in download_caches()]
         links = [f"--find-links={wheels}" for wheels in caches if os.access(wheels, os.R_OK)]
@@ -140,6 +146,36 @@ class PinnedEnvironment(NamedTuple):
 
     def _sources(self, pip: Pip, wanted: list[str]) -> list[str]:
         return pip.cpu_sources(wanted, self.cpu_index) if self.cpu_index else []
+
+
+def check_pinned_cuda(case: Case) -> None:
+    """Skip a bundled CUDA case that cannot run here, before gigabytes are downloaded."""
+    needs_gpu = any(
+        entry.needs == "nvidia-gpu" and entry.requirements == case.requirements
+        for option in case.profile.options
+        for entry in option.entries
+    )
+    is_checked = case.profile.repository == BUNDLED and needs_gpu
+    if is_checked and not is_switched_on("SKIP_TEST_SUPPORT_CHECKS"):
+        from pts_py.harness.system.gpu import pinned_cuda_obstacle
+
+        if obstacle := pinned_cuda_obstacle():
+            raise Unsupported(f"the pinned build needs {obstacle}; --python takes your own build")
+
+
+def _base_python(profile: Profile, pins: list[str]) -> Path:
+    """The running Python or, if the bundled pins have no wheels for it, one from the PATH."""
+    running = sysconfig.get_python_version()
+    if running in _PINNED_PYTHONS or profile.repository != BUNDLED or not pins:
+        return Path(sys.executable)
+    for version in _PINNED_PYTHONS:
+        if found := shutil.which(f"python{version}"):
+            return Path(found)
+    raise Failure(
+        f"The packages of {profile.id} need Python {_PINNED_PYTHONS[-1]} to {_PINNED_PYTHONS[0]}, "
+        f"and this is {running}. Put python{_PINNED_PYTHONS[0]} on the PATH, or use --python with "
+        "an environment of your own."
+    )
 
 
 def _is_local(requirement: str) -> bool:

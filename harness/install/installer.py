@@ -10,7 +10,7 @@ from pts_py.harness.catalog.model import Case, Profile
 from pts_py.harness.download.hub_names import HubFile
 from pts_py.harness.errors import Failure
 from pts_py.harness.install import builder
-from pts_py.harness.install.environments import PinnedEnvironment
+from pts_py.harness.install.environments import PinnedEnvironment, check_pinned_cuda
 from pts_py.harness.install.files import provide
 from pts_py.harness.install.folders import install_folder, install_lock, installs_root
 from pts_py.harness.install.interpreters import (
@@ -100,6 +100,8 @@ class Installer:
             return _Python(setup.python, Record(packages=packages), log, pinned=False)
         if not (profile.is_python or profile.file(case.requirements) or setup.pip):
             return None
+        if not setup.pip:
+            check_pinned_cuda(case)
         environment = PinnedEnvironment.of(case, setup)
         record = self._current(profile, lambda: environment.record, environment.build)
         return _Python(environment.python, record, environment.log, pinned=True)

@@ -40,21 +40,30 @@ class Monitor:
             return
         self._stopped.set()
         self._thread.join()
-        # The trial is over, so a reading of this moment shows an idle machine: a last resort.
+        # Read the averaging sensors' last span. A gauge would show the idle machine, so it is
+        # read only if it has no reading yet.
         has_tail = time.monotonic() - self._last_read >= _SHORTEST_SPAN_SECONDS
         self._read(
             [s for s in self._readers if not self.series[s.name] or (s.averages and has_tail)]
         )
 
     @property
-    def watts(self) -> float | None:
-        """Mean power over time: the whole system's if it was read, else CPU and GPU together."""
-        means = {
+    def power(self) -> dict[str, float]:
+        """The mean watts of the sensors that make up the trial's power.
+
+        `sys.power` serves only if it exceeds CPU plus GPU, as a board may leave the GPU out of it.
+        """
+        parts = {
             sensor.name: fmean(self.series[sensor.name], self._spans[sensor.name])
             for sensor in self._sensors
             if sensor.is_power and self.series[sensor.name]
         }
-        return means.get("sys.power") or sum(means.values()) or None
+        whole = parts.pop("sys.power", 0)
+        return {"sys.power": whole} if whole > sum(parts.values()) else parts
+
+    @property
+    def watts(self) -> float | None:
+        return sum(self.power.values()) or None
 
     def _watch(self) -> None:
         # The first reading comes early, so that a short trial is seen while it runs.

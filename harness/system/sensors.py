@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from pts_py.harness.system.cpu import CPUS
-from pts_py.harness.system.gpu import Gpu, nvidia_gpus
+from pts_py.harness.system.gpu import Gpu, nvidia_gpus, visible_gpus
 from pts_py.harness.system.power import EnergyMeter, rapl_zones
 from pts_py.harness.system.sysfs import THIS_MACHINE, Tree
 from pts_py.reporting.errors import unknown_name
@@ -197,10 +197,17 @@ def _rapl(tree: Tree, kind: str) -> Reader:
 
 
 def _gpu_gauge(read: Callable[[Gpu], float | None], combine: Combine) -> Reader:
-    def read_all() -> float | None:
-        values = [value for device in nvidia_gpus() if (value := read(device)) is not None]
-        return combine(values) if len(values) == len(nvidia_gpus()) else None
+    """Reads the GPUs that the trial has used so far, or else the only one that it can see."""
+    visible, used = visible_gpus(), set[Gpu]()
 
-    if not nvidia_gpus():
+    def read_used() -> float | None:
+        if len(nvidia_gpus()) > 1:
+            used.update(gpu for gpu in nvidia_gpus() if gpu.runs_our_process())
+        gpus = list(used) or (visible if len(visible) == 1 else [])
+        values = [value for gpu in gpus if (value := read(gpu)) is not None]
+        return combine(values) if values and len(values) == len(gpus) else None
+
+    if not visible:
         raise Unreadable("there is no NVIDIA GPU with a driver")
-    return _gauge(read_all, "the GPU does not report it")
+    _gauge(partial(read, visible[0]), "the GPU does not report it")
+    return read_used

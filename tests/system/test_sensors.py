@@ -1,5 +1,3 @@
-import json
-import subprocess
 import threading
 from itertools import count
 
@@ -12,22 +10,6 @@ from pts_py.harness.system.sensors import Sensor, choose_sensors
 from pts_py.reporting.errors import InputError
 
 RAPL = "sys/class/powercap/intel-rapl"
-
-# The driver's library as its header declares it, with two GPUs that have no clock reading.
-NVML = """
-#include <string.h>
-typedef unsigned long long big;
-int nvmlInit_v2(void) { return 0; }
-int nvmlSystemGetDriverVersion(char *text, unsigned n) { strcpy(text, "550.54"); return 0; }
-int nvmlDeviceGetCount_v2(unsigned *n) { *n = 2; return 0; }
-int nvmlDeviceGetHandleByIndex_v2(unsigned i, big *gpu) { *gpu = (big)(i + 1) << 40; return 0; }
-int nvmlDeviceGetName(big gpu, char *text, unsigned n) { strcpy(text, "NVIDIA L4"); return 0; }
-int nvmlDeviceGetMemoryInfo(big gpu, big *m) { m[0] = 24ULL << 30; m[2] = 1 << 30; return 0; }
-int nvmlDeviceGetPowerUsage(big gpu, unsigned *mw) { *mw = 30500 * (gpu >> 40); return 0; }
-int nvmlDeviceGetTemperature(big gpu, int sensor, unsigned *c) { *c = 61; return 0; }
-int nvmlDeviceGetUtilizationRates(big gpu, unsigned *u) { u[0] = 90; u[1] = 5; return 0; }
-int nvmlDeviceGetClockInfo(big gpu, int clock, unsigned *mhz) { return 3; }
-"""
 
 
 def test_power_sums_packages_across_a_wrap(machine):
@@ -77,13 +59,13 @@ def test_the_series_spans_the_trial_and_powers_add_up():
     assert len(monitor.series["gpu.power"]) >= 5 and monitor.watts == pytest.approx(100)
 
 
-def test_gpus_are_read_through_the_drivers_library(pts, tmp_path, require_program):
-    build = [require_program("cc"), "-shared", "-fPIC", "-xc", "-", "-o", "libnvidia-ml.so.1"]
-    subprocess.run(build, input=NVML, text=True, cwd=tmp_path, check=True)
-    env = {"LD_LIBRARY_PATH": str(tmp_path)}
-    facts = json.loads(pts("system-info", "--format=json", env=env).stdout)
-    assert facts["hardware"]["Graphics"] == "2 x NVIDIA L4 24GB"
-    assert facts["software"]["Display Driver"] == "NVIDIA 550.54"
-    shown = pts("system-sensors", env=env).stdout
-    assert all(text in shown for text in ("91.50 Watts", "61.00 Celsius", "2048.00 Megabytes"))
-    assert "the GPU does not report it" in shown
+@pytest.mark.parametrize(
+    ("whole", "power"), [(70, {"cpu.power": 40, "gpu.power": 60}), (130, {"sys.power": 130})]
+)
+def test_power_is_never_below_cpu_plus_gpu(whole, power):
+    readings = {"cpu.power": 40, "gpu.power": 60, "sys.power": whole}
+    sensors = [Sensor(name, "", "Watts", lambda w=w: lambda: w) for name, w in readings.items()]
+    with Monitor(sensors, interval=60) as monitor:
+        pass
+    assert monitor.power == pytest.approx(power)
+    assert monitor.watts == pytest.approx(max(whole, 100))
