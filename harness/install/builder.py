@@ -20,6 +20,7 @@ from pts_py.harness.install.scripts import take_note, take_status, with_ancestor
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.messages import notify
 from pts_py.harness.system import cpu, facts, software
+from pts_py.reporting.home import data_home
 from pts_py.reporting.results.privacy import scrub
 
 LOG = "install.log"
@@ -89,17 +90,20 @@ def _toolchain() -> tuple[object, ...]:
 
 
 def _authors_files(profile: Profile) -> list[object]:
-    """The files beside a local `install.sh`, which it may copy and which change with no version."""
+    """The files in a local profile's folder, which `install.sh` may copy or compile."""
     if profile.repository != LOCAL:
         return []
-    return [
-        stamp(path)
-        for path in sorted(profile.folder.resolve().iterdir())
-        if path.is_file()
-        and path.suffix != ".xml"
-        and not path.name.startswith(".")
-        and path.stem.partition("_")[0] not in ("install", *RUN_SCRIPTS)
-    ]
+    top, home, files = profile.folder.resolve(), data_home().resolve(), list[Path]()
+    for parent, folders, names in os.walk(top):
+        folders[:] = [f for f in folders if f[0] != "." and f != "__pycache__"]
+        folders[:] = [f for f in folders if Path(parent, f) != home]
+        files += (Path(parent, name) for name in names if name[0] != ".")
+
+    def is_read_in_place(path: Path) -> bool:
+        is_script = path.stem.partition("_")[0] in ("install", *RUN_SCRIPTS)
+        return path.parent == top and (is_script or path.suffix == ".xml")
+
+    return [stamp(path) for path in sorted(files) if path.is_file() and not is_read_in_place(path)]
 
 
 def _empty(folder: Path, profile: Profile) -> None:

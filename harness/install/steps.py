@@ -1,6 +1,7 @@
 """Runs one step of an install into its log, and words its failure."""
 
 import re
+import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -50,4 +51,7 @@ def telling_line(log: Path) -> str:
         line for line in lines if line and not re.match(r"g?make.*\*\*\*|.*for help visit", line)
     ]
     telling = [line for line in lines if _TELLING.search(line)]
-    return (telling or lines or [""])[-1][:_LONGEST_QUOTE]
+    # The line goes into the result, so a temporary file keeps only its name.
+    scratch = re.escape(tempfile.gettempdir())
+    folders = rf"(?<![\w.-])(?:file://)?{scratch}/(?:[^\s'\"]*/)?(?:pip-[\w-]+(?![\w.-]))?"
+    return re.sub(folders, "", (telling or lines or [""])[-1])[:_LONGEST_QUOTE]

@@ -10,6 +10,7 @@ import pytest
 
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.errors import Failure
+from pts_py.harness.install.environments import PinnedEnvironment
 from pts_py.harness.install.installer import Installer, PythonSetup
 from pts_py.harness.install.manage import installed_profiles
 from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
@@ -54,6 +55,40 @@ def test_only_a_real_import_counts_and_a_retry_needs_no_clean_up(publish, python
     assert installed_profiles() == []
     publish("engine", "1.0", "SCORE = 1")
     assert Installer()(case).packages["engine"] == "1.0"
+
+
+def test_a_variants_python_path_does_not_hide_the_shared_code(python_profile, case_of, tmp_path):
+    (tmp_path / "own.py").write_text("")
+    installation = Installer()(case_of(python_profile("", PythonImports="")))
+    environment = installation.environment_with({"PYTHONPATH": str(tmp_path)})
+    code = "import own, pts_py.profiles.common.timing; print('both')"
+    assert printed_by(installation._replace(environment=environment), code) == "both"
+
+
+def test_a_python_without_wheels_gives_way_to_one_on_the_path(case_of, tmp_path, monkeypatch):
+    case = case_of("numpy")
+    monkeypatch.setattr("sysconfig.get_python_version", lambda: "3.15")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(Failure, match=r"need Python 3\.11 to 3\.14, and this is 3\.15"):
+        PinnedEnvironment.of(case, PythonSetup())
+    (tmp_path / "python3.13").symlink_to(sys.executable)
+    assert PinnedEnvironment.of(case, PythonSetup()).base_python == tmp_path / "python3.13"
+
+
+def test_a_failure_quotes_no_temporary_folder(python_profile, case_of, tmp_path):
+    wheel = tmp_path / "engine-1-py3-none-any.whl"
+    wheel.write_text("no zip")
+    with pytest.raises(Failure, match=rf"It said: .* at {wheel.name} is invalid"):
+        Installer()(case_of(python_profile()), PythonSetup(pip=(str(wheel),)))
+
+
+def test_an_edit_below_a_local_profiles_folder_installs_it_again(make_profile, case_of):
+    folder = make_profile("copier", "true")
+    (folder / "install.sh").write_text(f"cp {folder}/src/main copier")
+    (folder / "src").mkdir()
+    for text in ("first", "second"):
+        (folder / "src/main").write_text(text)
+        assert (Installer()(case_of(folder)).folder / "copier").read_text() == text
 
 
 def test_a_missing_release_is_named(python_profile, case_of):
