@@ -1,5 +1,6 @@
 """Merges what the hosts sent into one saved result. Doing so again changes nothing."""
 
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -112,12 +113,12 @@ def _save_logs(delivery: _Delivery, names: dict[str, str], folder: Path) -> None
     job, host, file = delivery
     path = job.inbox(host) / TEST_LOGS
     logs = msgspec.json.decode(path.read_bytes(), type=dict[str, str]) if path.exists() else {}
-    for result in file.results if logs else ():
-        for run in file.runs:
-            # Looked up by names that we compute, so that a host cannot choose a path here.
-            sent = store.log_path(folder, result.key, run.name)
-            if text := logs.get(f"{sent.parent.name}/{sent.name}"):
+    for sent, text in logs.items():
+        key, _, file_name = sent.partition("/")
+        # The folder must look like a result's key, so that a host cannot choose a path here.
+        for run in file.runs if re.fullmatch(r"[\w-]{1,100}", key) else ():
+            if text and file_name == store.log_path(folder, key, run.name).name:
                 name = names[run.extras.id]
-                target = store.log_path(folder, result.key, name)
+                target = store.log_path(folder, key, name)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 target.write_text(text.replace(run.name, name) + "\n", encoding="utf-8")

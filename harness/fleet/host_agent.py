@@ -73,7 +73,7 @@ class HostRun:
         self.exit.write_text(str(status))
 
 
-def main(action: str, host: str, job_id: str, request: str, wait: str = "0", env: str = "") -> None:
+def main(action: str, host: str, job_id: str, request: str, wait: str = "0", *_: str) -> None:
     job = HostRun(host, job_id, request)
     if action == "work":
         _work(job)
@@ -85,12 +85,12 @@ def main(action: str, host: str, job_id: str, request: str, wait: str = "0", env
         job.starts.unlink(missing_ok=True)
     running = lock is None
     if lock is not None and action in ("advance", "retry") and not _text(job.exit):
-        running = _start(job, lock, json.loads(base64.b64decode(env)))
+        running = _start(job, lock)
     report = json.dumps(_report(job, running)).encode()
     print(REPORT_MARK + base64.b64encode(zlib.compress(report)).decode())
 
 
-def _start(job: HostRun, lock: int, variables: dict[str, object]) -> bool:
+def _start(job: HostRun, lock: int) -> bool:
     """Start or resume the job in a session of its own, which outlives the connection."""
     starts, trials = _text(job.starts).split(), str(job.trials())
     if starts.count(trials) >= _MOST_FRUITLESS_STARTS:
@@ -104,7 +104,6 @@ def _start(job: HostRun, lock: int, variables: dict[str, object]) -> bool:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=log,
-            env=os.environ | {name: str(value) for name, value in variables.items()},
             pass_fds=[lock],
             start_new_session=True,
         )
@@ -113,7 +112,7 @@ def _start(job: HostRun, lock: int, variables: dict[str, object]) -> bool:
 
 
 def _stop(job: HostRun) -> int | None:
-    # Said first, or a waiting poll would take the run for killed and resume it.
+    # Write the exit status first, or a waiting poll would take the run for killed and resume it.
     if not _text(job.exit):
         job.end(_INTERRUPTED)
     lock = job.lock()

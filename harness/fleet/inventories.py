@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from pts_py.harness.fleet.playbook import TaskResult, play
+from pts_py.harness.fleet.playbook import YAML_ENDINGS, TaskResult, play
 from pts_py.harness.fleet.runs import Host, Inventory
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.names import checked_run_name, distinct_name
@@ -15,6 +15,9 @@ _LISTED_HOST = re.compile(
     r"(?:(?P<user>\w[\w.-]*)@)?"
     r"(?:(?P<name>\w[\w.-]*)|\[(?P<bracketed>[\da-fA-F:]+)\]|(?P<bare>[\da-fA-F]*:[\da-fA-F:]+(?=$)))"
     r"(?::(?P<port>\d{1,5}))?"
+)
+_PARSER_COMPLAINT = re.compile(
+    r" plugin: (?:Failed to parse inventory: )?(.*?)(?= Failed to parse| \[[A-Z]+\]:|$)"
 )
 # Clouds name hosts after their address: ip-10-0-0-1, ec2-203-0-113-7.compute.amazonaws.com.
 _SPELLED_ADDRESS = re.compile(r"(?<!\d)\d{1,3}(?:[._-]\d{1,3}){3}(?!\d)")
@@ -52,7 +55,7 @@ def host_names(inventory: Inventory, limit: str | None) -> list[str]:
     answers: list[TaskResult] = []
     complaint = play("list_hosts.yml", inventory, answers.append, limit=lambda _: limit or "all")
     if not answers or answers[0].outcome != "ok":
-        cause = answers[0].error if answers else complaint
+        cause = answers[0].error if answers else _cause(complaint, inventory)
         raise InputError(f"No host was found in {', '.join(inventory.sources)}. {cause[:1500]}")
     names: list[str] = json.loads(base64.b64decode(answers[0].output))
     for name in names:
@@ -63,8 +66,21 @@ def host_names(inventory: Inventory, limit: str | None) -> list[str]:
     return names
 
 
+def _cause(complaint: str, inventory: Inventory) -> str:
+    """The complaint of the one parser that the file is meant for. Ansible quotes all it tried."""
+    if "hosts list is empty" in complaint:
+        return "It lists none."
+    causes = _PARSER_COMPLAINT.findall(complaint)
+    is_yaml = any(Path(source).suffix.lower() in YAML_ENDINGS for source in inventory.sources)
+    cause = causes[0 if is_yaml else -1] if causes else complaint
+    line = re.search(r"Origin: \S+?:(\d+)", complaint) if causes else None
+    # The INI parser's words for a bracket that is not closed.
+    cause = re.sub(r"not enough values to unpack.*", "A [section] line is malformed.", cause)
+    return f"Line {line[1]}: {cause}" if line else cause
+
+
 def labelled(names: list[str], suffix: str = "") -> list[Host]:
-    """Hosts under their inventory names, but for addresses and logins, which get published."""
+    """Label hosts by their inventory names, without addresses and logins, as results are public."""
     hosts: list[Host] = []
     taken: set[str] = set()
     for number, name in enumerate(names, start=1):

@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 from pts_py.harness.fleet.runs import Inventory
 from pts_py.reporting.errors import InputError
 
+YAML_ENDINGS = (".yaml", ".yml", ".json")
+
 _OUTCOMES = {
     "runner_on_ok": "ok",
     "runner_on_failed": "failed",
@@ -37,7 +39,7 @@ _SETTINGS = {
     # Ansible will not start in a locale that is not UTF-8, or not installed.
     "LC_ALL": "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8",
     # ansible-runner drops any longer answer, and a report holds the host's result.
-    "MAX_EVENT_DATA_RES": str(2**30),
+    "MAX_EVENT_RES": str(2**30),
     # Makes ssh, and the ssh of a jump host, refuse where it would prompt.
     "SSH_ASKPASS": "false",
     "SSH_ASKPASS_REQUIRE": "force",
@@ -92,14 +94,23 @@ def play(
             project_dir=inventory.directory if Path(inventory.directory).is_dir() else scratch,
             binary=program,
             cmdline=shlex.join([*arguments, str(Path(__file__).with_name(playbook))]),
-            envvars=_DEFAULTS | dict(os.environ) | _SETTINGS,
+            envvars=_DEFAULTS | _yaml_endings(inventory) | dict(os.environ) | _SETTINGS,
             passwords=_REFUSALS,
             settings={"pexpect_timeout": 1, "suppress_output_file": True},
             quiet=True,
             event_handler=handle,
             cancel_callback=lambda: bool(interrupted),
         )
-    return " ".join(re.sub(r"\x1b\[[\d;]*\w", "", " ".join(complaints)).split())
+    said = " ".join(re.sub(r"\x1b\[[\d;]*\w", "", " ".join(complaints)).split())
+    # Python's warnings about Ansible's libraries come before Ansible's own messages.
+    return re.sub(r"^.*?(?=\[WARNING\]|\[ERROR\]|ERROR!)", "", said)
+
+
+def _yaml_endings(inventory: Inventory) -> dict[str, str]:
+    """The setting that makes Ansible read `HOSTS.YML`, as it knows only lower-case endings."""
+    endings = (Path(source).suffix for source in inventory.sources)
+    odd = [ending for ending in endings if ending.lower() in YAML_ENDINGS and not ending.islower()]
+    return {"ANSIBLE_INVENTORY_PLUGIN_EXTS": ",".join([*YAML_ENDINGS, *odd])} if odd else {}
 
 
 def _playbook_program() -> str:

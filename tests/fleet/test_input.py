@@ -7,7 +7,7 @@ import pytest
 
 from pts_py.harness.catalog.selection import select
 from pts_py.harness.fleet.bundles import code_contents, pack
-from pts_py.harness.fleet.inventories import host_names, labelled, write_inventory
+from pts_py.harness.fleet.inventories import given_inventory, host_names, labelled, write_inventory
 from pts_py.harness.fleet.request import FleetRequest, pack_request
 from pts_py.reporting.errors import InputError
 
@@ -34,8 +34,9 @@ def test_addresses_and_logins_stay_out_of_run_names():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"", "No host was found"),
-        (b"[broken\n", "No host was found"),
+        (b"", "hosts. It lists none."),
+        (b"[broken\n", "hosts. A [section] line is malformed."),
+        (b"a b\n", "hosts. Expected key=value"),
         (b"\xef\xbb\xbfa\n", "UTF-8"),
     ],
 )
@@ -46,6 +47,14 @@ def test_a_bad_inventory_is_refused(pts, make_profile, tmp_path, home, content, 
     (tmp_path / "hosts").write_bytes(content)
     done = pts("fleet", "run", make_profile("p", "true"), "-i", "hosts", status=2, env=env)
     assert message in done.stderr and not list(home.glob("fleets/*"))
+
+
+@pytest.mark.parametrize("name", ["HOSTS.YML", "hosts.Yaml"])
+def test_a_yaml_inventory_may_end_in_capitals(tmp_path, monkeypatch, name):
+    pytest.importorskip("ansible_runner")
+    monkeypatch.setenv("ANSIBLE_HOME", str(tmp_path / "ansible"))
+    (tmp_path / name).write_text("all:\n  hosts:\n    a:\n")
+    assert host_names(given_inventory([str(tmp_path / name)]), None) == ["a"]
 
 
 @pytest.mark.parametrize("locale", ["C", "xx_XX.UTF-8"])

@@ -44,6 +44,25 @@ def test_three_hosts_give_one_result(pts, hosts, make_profile, tmp_path, home):
     assert (again.runs, again.results) == (file.runs, file.results)
 
 
+def test_a_large_report_arrives_and_variables_stay_off_command_lines(
+    pts, hosts, make_profile, tmp_path, home, monkeypatch
+):
+    value = 'it\'s $a "made-up"\n value'
+    _, inventory = hosts("alpha", pts_py_environment={"PLAIN": value})
+    # Ansible logs each command line that it gives to ssh.
+    monkeypatch.setenv("ANSIBLE_LOG_PATH", str(tmp_path / "ansible.log"))
+    monkeypatch.setenv("ANSIBLE_VERBOSITY", "3")
+    script = f"""printf %s "$PLAIN" > {tmp_path}/seen; head -c 48000 /dev/urandom | base64
+        echo "Score: 1\""""
+    profile = make_profile("loud", script, modes=[f"m{n}" for n in range(12)])
+    pts("fleet", "run", profile, "-i", inventory, "--all", "--trials=1", "--name=big", *NOW)
+    logs = list((home / "test-results/big").glob("test-logs/*/*.log"))
+    assert len(logs) == 12 and sum(log.stat().st_size for log in logs) > 500_000
+    assert (tmp_path / "seen").read_text() == value
+    commands = re.findall(r"SSH: EXEC.*", (tmp_path / "ansible.log").read_text())
+    assert commands and not re.search(r"made-up|eyJQTEFJT", str(commands))
+
+
 def test_onnx_with_the_users_model_and_variants(pts, site, shared_home, tmp_path):
     server = site.add(shared_home)
     model = tmp_path / "my models" / "tiny.onnx"
