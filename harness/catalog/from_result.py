@@ -5,7 +5,7 @@ and checks, or the user, supply; every command line is built from those.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from fnmatch import fnmatchcase
 from glob import escape
 
@@ -15,7 +15,9 @@ from pts_py.harness.catalog.lookup import find_by_id
 from pts_py.harness.catalog.model import Case, Choice, Option, Profile
 from pts_py.harness.catalog.names import parse_id
 from pts_py.harness.catalog.results_definition import read_results_definition
-from pts_py.reporting.results.model import Result, ResultFile
+from pts_py.reporting.results.model import Result, ResultFile, Run
+from pts_py.reporting.results.names import without_patch_version
+from pts_py.reporting.results.options import choices_of
 
 # A choice, and the words that it would have left in the result's Arguments.
 Candidate = tuple[Choice, list[str]]
@@ -36,20 +38,38 @@ def recorded_profile(id: str) -> Profile | None:
     if wanted is None or not wanted.repository:
         return None
     found = find_by_id(wanted) or find_by_id(wanted._replace(version=wanted.version[:2]))
-    return found if isinstance(found, Profile) else None
+    # `local/llama` must not find `local/llama-3.2`.
+    is_same = found and without_patch_version(found.id).lower() == without_patch_version(id).lower()
+    return found if isinstance(found, Profile) and is_same else None
 
 
-def recorded_case(profile: Profile, result: Result, given: Chosen, varied: bool) -> Case | None:
+def variant_options(run: Run) -> list[tuple[str, str]]:
+    """The options that a run set as a variant: identifiers, and the names of the choices."""
+    settings = (text.split("=", 2) for text in run.extras.variant)
+    return [(parts[1], parts[2]) for parts in settings if parts[0] == "option" and parts[2:]]
+
+
+def accepted_choice(profile: Profile, option: Option, name: str, given: Chosen) -> Choice | None:
+    """The choice of a recorded name, if the user, the menu or the option's check supplies it."""
+    menu = (entry_choice(profile, option, entry) for entry in option.entries)
+    named = (choice for choice in (*given.get(option.id, ()), *menu) if choice.name == name)
+    return next(named, None) or checked_choice(option, name)
+
+
+def recorded_case(
+    profile: Profile, result: Result, given: Chosen, varied: Collection[str]
+) -> Case | None:
     """The case whose Arguments are the result's.
 
-    `given` adds the user's choices, such as a model file. If the runs were variants (`varied`),
-    an option may be missing from the result's strings, and takes its default.
+    `given` adds the user's choices, such as a model file. The options that variants set
+    (`varied`) are missing from the result's strings, and hold a stand-in for variants to replace.
     """
     words = result.arguments.split()
+    names = {choice.label: choice.name for choice in choices_of(result)}
     # For each number of words explained so far, the choices that best fit the description.
     paths: dict[int, tuple[int, tuple[Choice, ...]]] = {0: (0, ())}
     for option in profile.options:
-        candidates = _candidates(profile, option, result, given.get(option.id, ()), varied)
+        candidates = _candidates(profile, option, names.get(option.label, ""), given, varied)
         following: dict[int, tuple[int, tuple[Choice, ...]]] = {}
         for start, (fit, choices) in paths.items():
             for choice, own_words in candidates:
@@ -97,16 +117,14 @@ def _on_same_graph(case: Case, result: Result) -> Case:
 
 
 def _candidates(
-    profile: Profile, option: Option, result: Result, given: Sequence[Choice], varied: bool
+    profile: Profile, option: Option, name: str, given: Chosen, varied: Collection[str]
 ) -> list[Candidate]:
-    choices = [entry_choice(profile, option, entry) for entry in option.entries]
-    _, mentioned, rest = f" - {result.description}".partition(f" - {option.label}: ")
-    if checked := checked_choice(option, rest.partition(" - ")[0].strip()):
-        choices.append(checked)
-    candidates = [(c, c.recorded_argument.split() if c.listed else []) for c in (*given, *choices)]
-    if varied and not mentioned and (default := default_entry(profile, option)):
-        candidates.insert(0, (given[0] if given else entry_choice(profile, option, default), []))
-    return candidates
+    own = given.get(option.id, [])
+    if option.id in varied and not name and (default := default_entry(profile, option)):
+        return [(own[0] if own else entry_choice(profile, option, default), [])]
+    menu = (entry_choice(profile, option, entry) for entry in option.entries)
+    choices = filter(None, (*own, *menu, checked_choice(option, name)))
+    return [(c, c.recorded_argument.split() if c.listed else []) for c in choices]
 
 
 def _is_described(choice: Choice, description: str) -> bool:

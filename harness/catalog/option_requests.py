@@ -1,6 +1,5 @@
 """The options that a user asks for, by `--option` and by PTS's preset variables."""
 
-import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -8,11 +7,10 @@ from pts_py.harness.catalog.cases import require_option
 from pts_py.harness.catalog.choices import choose, entry_choice, find_entry, literal_choice, offered
 from pts_py.harness.catalog.model import Choice, Option, Profile
 from pts_py.harness.catalog.names import parse_id
+from pts_py.harness.pts_variables import PRESET_VALUES, PRESETS, items
 from pts_py.reporting.errors import InputError, unknown_name
 
 FLAG = "--option"
-PRESETS = "PRESET_OPTIONS"
-PRESET_VALUES = "PRESET_OPTIONS_VALUES"
 
 
 class OptionRequest(NamedTuple):
@@ -32,7 +30,7 @@ class OptionRequest(NamedTuple):
 def read_wishes(flags: Sequence[str]) -> list[OptionRequest]:
     wishes = [_wish(FLAG, flag, "KEY=VALUE") for flag in flags]
     for variable in (PRESETS, PRESET_VALUES):
-        for part in filter(str.strip, os.environ.get(variable, "").split(";")):
+        for part in items(variable, ";"):
             wish = _wish(variable, part, "TEST.OPTION=VALUE")
             if "." not in wish.key:
                 raise InputError(f"{variable} takes TEST.OPTION=VALUE, not {part!r}.")

@@ -1,9 +1,9 @@
 """From the TEST arguments and options of a command to the cases that it works on."""
 
-import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from pts_py.harness import pts_variables
 from pts_py.harness.catalog import locations
 from pts_py.harness.catalog.cases import Mode, cases_of, distinct, resolve, written_case
 from pts_py.harness.catalog.lookup import find, flattened
@@ -21,15 +21,8 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.terminal import plain
 
 if TYPE_CHECKING:
-    from pts_py.reporting.results.model import Result
+    from pts_py.reporting.results.model import Result, Run
     from pts_py.reporting.results.sources import Source
-
-_VARIABLES_WITHOUT_EFFECT = {
-    "TEST_EXECUTION_SORT": "every round is shuffled, and results keep the order given",
-    "FORCE_MIN_TIMES_TO_RUN_CUTOFF": "the least number of trials holds for every test",
-    "REMOVE_TESTS_ON_COMPLETION": "use remove-installed-test",
-    "PTS_CONCURRENT_TEST_RUNS": "only one trial runs at a time",
-}
 
 
 class Selection(NamedTuple):
@@ -38,6 +31,8 @@ class Selection(NamedTuple):
     repeated: "Source | None"
     # Sentences to show before anything is installed.
     notes: list[str]
+    # The `--variant` arguments: the user's, or those of the result.
+    variants: list[str]
 
 
 def select(
@@ -46,11 +41,12 @@ def select(
     every: bool = False,
     defaults_mode: bool = False,
     batch_mode: bool = False,
+    variants: Sequence[str] | None = None,
 ) -> Selection:
     """The cases of profiles, suites and at most one result to repeat.
 
     `options` are `KEY=A[,B]` as typed. `every` is `--all`, and the two modes are those of PTS's
-    `default-` and `batch-` commands.
+    `default-` and `batch-` commands. A command that measures gives its `variants`, as typed.
     """
     modes = {Mode.ALL: every, Mode.DEFAULTS: defaults_mode, Mode.BATCH: batch_mode}
     selector = _Selector(options, next((mode for mode, on in modes.items() if on), Mode.USUAL))
@@ -62,7 +58,7 @@ def select(
             selector.add_suite(found)
         else:
             selector.add_result(found)
-    return selector.finish()
+    return selector.finish(variants)
 
 
 class _Selector:
@@ -74,12 +70,10 @@ class _Selector:
         self.mode = mode
         self.cases: list[Case] = []
         self.profiles: list[Profile] = []
-        self.notes = [
-            f"{variable} has no effect: {reason}."
-            for variable, reason in _VARIABLES_WITHOUT_EFFECT.items()
-            if os.environ.get(variable)
-        ]
+        self.notes = pts_variables.ignored()
         self.repeated: Source | None = None
+        # The rows that are repeated.
+        self.rows: list[tuple[Profile, Result]] = []
 
     def add_profile(self, profile: Profile) -> None:
         if refused := _refusal(profile):
@@ -106,9 +100,8 @@ class _Selector:
         self.notes += source.messages
         if not source.file.results:
             self.notes.append(f"{source.name} holds no results.")
-        varied = any(run.extras.variant for run in source.file.runs)
-        if varied:
-            self.notes.append("The result's variants are not replayed. Give --variant to do so.")
+        if any(not s.startswith("option=") for run in source.file.runs for s in run.extras.variant):
+            self.notes.append("The variables, packages and prefixes of its runs are not applied.")
         if preset := source.file.preset_environment.strip():
             self.notes.append(
                 f"The result was made with {preset[:300]!r}, which is not applied. "
@@ -121,16 +114,27 @@ class _Selector:
             elif refused := _refusal(profile):
                 self._leave_out(id, refused)
             else:
-                self._add_recorded(profile, results, varied)
+                self._add_recorded(profile, results, source.file.runs)
 
-    def finish(self) -> Selection:
+    def finish(self, variants: Sequence[str] | None) -> Selection:
         if self.profiles:
             require_used(self.wishes, self.profiles)
         notes = list(dict.fromkeys(map(plain, self.notes + _bundled_alternatives(self.profiles))))
         if not self.cases:
             raise InputError("\n".join(["There is nothing to run.", *notes]))
         cases = [case._replace(skip=_asked_skip(case) or case.skip) for case in self.cases]
-        return Selection(distinct(cases), self.repeated, notes)
+        return Selection(distinct(cases), self.repeated, notes, self._variants(variants))
+
+    def _variants(self, given: Sequence[str] | None) -> list[str]:
+        if given is None or not self.repeated:
+            return list(given or ())
+        from pts_py.harness.catalog.replay import recorded_variants, replayed_variants
+
+        names = {entry.run for _, result in self.rows for entry in result.entries}
+        recorded = recorded_variants([run for run in self.repeated.file.runs if run.name in names])
+        profiles = {profile.id: profile for profile, _ in self.rows}.values()
+        chosen = [(profile, chosen_for(profile, self.wishes)) for profile in profiles]
+        return replayed_variants(recorded, chosen, given)
 
     def _chosen(self, profile: Profile) -> dict[str, list[Choice]]:
         self.profiles.append(profile)
@@ -150,13 +154,17 @@ class _Selector:
         except InputError as error:
             self._leave_out(profile.id, str(error).rstrip("."))
 
-    def _add_recorded(self, profile: Profile, results: "list[Result]", varied: bool) -> None:
-        from pts_py.harness.catalog.from_result import recorded_case
+    def _add_recorded(
+        self, profile: Profile, results: "list[Result]", runs: "Sequence[Run]"
+    ) -> None:
+        from pts_py.harness.catalog.from_result import recorded_case, variant_options
 
         chosen = self._chosen(profile)
         if profile.id != results[0].profile.strip():
             self.notes.append(f"{profile.id} stands in for {results[0].profile}.")
+        set_by = {run.name: dict(variant_options(run)) for run in runs}
         for result in results:
+            varied = {key for entry in result.entries for key in set_by[entry.run]}
             case = recorded_case(profile, result, chosen, varied)
             if case is None:
                 self._leave_out(
@@ -166,6 +174,7 @@ class _Selector:
                 )
             elif all(choice in chosen.get(choice.option, [choice]) for choice in case.choices):
                 self.cases.append(case)
+                self.rows.append((profile, result))
 
     def _leave_out(self, name: str, reason: str) -> None:
         self.notes.append(f"Left out {name.strip()[:300]!r}: {reason}.")
@@ -188,13 +197,6 @@ def _bundled_alternatives(profiles: Sequence[Profile]) -> list[str]:
 
 def _asked_skip(case: Case) -> str:
     """Which of PTS's variables for skipping tests names a case."""
-    tests = {
-        "SKIP_TESTS": lambda item: names_profile(item, case.profile),
-        "SKIP_TESTS_HAVING_ARGS": lambda item: item.casefold() in case.description.casefold(),
-        "SKIP_TESTING_SUBSYSTEMS": lambda item: item.lower() == case.profile.test_type.lower(),
-    }
-    for variable, matches in tests.items():
-        items = filter(None, map(str.strip, os.environ.get(variable, "").split(",")))
-        if any(map(matches, items)):
-            return f"{variable} names it"
-    return ""
+    return pts_variables.skip_reason(
+        lambda item: names_profile(item, case.profile), case.description, case.profile.test_type
+    )

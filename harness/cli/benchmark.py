@@ -1,11 +1,11 @@
 """`benchmark`, `run` and `finish-run`."""
 
-import os
 import secrets
 import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from pts_py.harness import pts_variables
 from pts_py.harness.catalog.selection import Selection, select
 from pts_py.harness.cli import run_arguments, status
 from pts_py.harness.cli.run_arguments import add_benchmark_arguments, expanded_variable
@@ -54,7 +54,7 @@ def finish_run(parser: ArgumentParser, argv: list[str]) -> int:
 
 def common_variant(args: Namespace) -> Variant:
     """The settings that every variant starts from."""
-    prefix = os.environ.get("TEST_EXEC_PREPEND") or os.environ.get("EXECUTE_BINARY_PREPEND", "")
+    prefix = pts_variables.exec_prefix()
     return Variant(
         python=find_python(args.python) if args.python else "", prefix=split_command(prefix)
     )
@@ -62,7 +62,9 @@ def common_variant(args: Namespace) -> Variant:
 
 def selected(args: Namespace) -> Selection:
     form = args.command.partition("-")[0]
-    selection = select(args.tests, args.option, args.all, form == "default", form == "batch")
+    selection = select(
+        args.tests, args.option, args.all, form == "default", form == "batch", args.variant
+    )
     for note in selection.notes:
         notify(note)
     return selection
@@ -72,8 +74,8 @@ def _measure(parser: ArgumentParser, argv: list[str], installer: Installer) -> i
     add_benchmark_arguments(parser)
     args = parser.parse_intermixed_args(argv)
     settings = run_arguments.settings_from(args)
-    variants = parse_variants(args.variant, common_variant(args))
     selection = selected(args)
+    variants = parse_variants(selection.variants, common_variant(args))
     naming = naming_from(args, selection)
     try:
         plan = make_plan(selection.cases, variants, settings, naming)

@@ -8,6 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pts_py.harness.cli import status
+from pts_py.harness.cli.run_arguments import (
+    add_python_argument,
+    add_test_arguments,
+    add_variant_argument,
+)
 from pts_py.harness.errors import Failure
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError
@@ -20,15 +25,9 @@ def install(parser: ArgumentParser, argv: list[str]) -> int:
     from pts_py.harness.install.installer import Installer
     from pts_py.harness.measure.variants import Variant, find_python, parse_variants
 
-    _add_tests(parser)
-    parser.add_argument("--python", metavar="PATH", help="check this environment instead")
-    parser.add_argument(
-        "--variant",
-        action="append",
-        default=[],
-        metavar="NAME[:KIND=VALUE]",
-        help="also install for a variant, as `benchmark` takes it",
-    )
+    add_test_arguments(parser)
+    add_python_argument(parser)
+    add_variant_argument(parser)
     args = parser.parse_intermixed_args(argv)
     variants = parse_variants(
         args.variant, Variant(python=find_python(args.python) if args.python else "")
@@ -48,7 +47,7 @@ def make_download_cache(parser: ArgumentParser, argv: list[str]) -> int:
     from pts_py.harness.install.folders import download_cache
     from pts_py.harness.install.manage import cache_downloads, installed_profiles
 
-    _add_tests(parser, nargs="*")
+    add_test_arguments(parser, nargs="*")
     args = parser.parse_intermixed_args(argv)
     args.tests = args.tests or [profile.id for profile in installed_profiles()]
     if not args.tests:
@@ -63,7 +62,7 @@ def make_download_cache(parser: ArgumentParser, argv: list[str]) -> int:
 def install_dependencies(parser: ArgumentParser, argv: list[str]) -> int:
     from pts_py.harness.install.system_packages import install_commands, missing_packages
 
-    _add_tests(parser)
+    add_test_arguments(parser)
     by_profile = _runnable_cases(parser.parse_intermixed_args(argv))
     profiles = [owner for cases in by_profile for owner in cases[0].profile.lineage]
     missing = list(dict.fromkeys(p for profile in profiles for p in missing_packages(profile)))
@@ -114,16 +113,6 @@ def diagnostics(parser: ArgumentParser, argv: list[str]) -> int:
         print(f"{name}={shlex.quote(value)}")
     notify("Scripts also get HOME (their install folder), and the executable gets LOG_FILE.")
     return status.DONE
-
-
-def _add_tests(parser: ArgumentParser, nargs: str = "+") -> None:
-    parser.add_argument(
-        "tests", nargs=nargs, metavar="TEST", help="profile, suite, folder or result"
-    )
-    parser.add_argument(
-        "--option", action="append", default=[], metavar="KEY=A[,B]", help="for these entries"
-    )
-    parser.add_argument("--all", action="store_true", help="for every combination of options")
 
 
 def _runnable_cases(args: Namespace) -> "list[list[Case]]":

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from typing import TypeVar
 
+from pts_py.harness import pts_variables
 from pts_py.harness.measure.settings import DEFAULT_MAX_TRIALS, DEFAULT_TOLERANCE_PERCENT, Settings
 from pts_py.harness.pts_variables import is_switched_on
 from pts_py.reporting.errors import InputError
@@ -18,32 +19,46 @@ _POWER_SENSORS = ("cpu.power", "gpu.power")
 Number = TypeVar("Number", int, float)
 
 
-def add_case_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("tests", nargs="+", metavar="TEST", help="profile, suite, folder or result")
-    parser.add_argument(
+def add_test_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
+    add = parser.add_argument
+    add("tests", nargs=nargs, metavar="TEST", help="profile, suite, folder or result")
+    add(
         "--option",
         action="append",
         default=[],
         metavar="KEY=A[,B]",
         help="choose entries of an option; `pts-py info TEST` lists them",
     )
-    parser.add_argument("--all", action="store_true", help="run every combination of options")
-    parser.add_argument("--python", metavar="PATH", help="measure in this Python environment")
-    parser.add_argument("--timeout", type=amount, metavar="SECONDS", help="limit for one trial")
+    add("--all", action="store_true", help="take every combination of options")
 
 
-def add_benchmark_arguments(parser: ArgumentParser) -> None:
-    add_case_arguments(parser)
-    add = parser.add_argument
-    add("--name", metavar="RESULT", help="result to create or add to (default: TEST-DATE)")
-    add("--id", metavar="RUN", help="name of the run (default: the processor's)")
-    add(
+def add_python_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("--python", metavar="PATH", help="use this Python environment")
+
+
+def add_variant_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
         "--variant",
         action="append",
         default=[],
         metavar="NAME[:KIND=VALUE]",
         help="a set-up to measure in the same rounds; KIND is env, pip, python, option or prefix",
     )
+
+
+def add_case_arguments(parser: ArgumentParser) -> None:
+    add_test_arguments(parser)
+    add_python_argument(parser)
+    parser.set_defaults(variant=[])
+    parser.add_argument("--timeout", type=amount, metavar="SECONDS", help="limit for one trial")
+
+
+def add_benchmark_arguments(parser: ArgumentParser) -> None:
+    add_case_arguments(parser)
+    add_variant_argument(parser)
+    add = parser.add_argument
+    add("--name", metavar="RESULT", help="result to create or add to (default: TEST-DATE)")
+    add("--id", metavar="RUN", help="name of the run (default: the processor's)")
     add("--trials", type=count, metavar="N", help="run exactly N trials of each case")
     add(
         "--tolerance",
@@ -116,13 +131,12 @@ def settings_from(args: Namespace) -> Settings:
 
 
 def variable(name: str, parse: Callable[[str], Number]) -> Number | None:
-    text = os.environ.get(name, "").strip()
-    return None if text in ("", "0") else _parsed(name, text, parse)
+    return _parsed(name, pts_variables.text(name), parse) if is_switched_on(name) else None
 
 
 def expanded_variable(name: str) -> str:
     """A naming variable, with `$PROCESSOR` and PTS's other placeholders filled in."""
-    text = os.environ.get(name, "").strip()
+    text = pts_variables.text(name)
     if "$" not in text:
         return text
     from pts_py.harness.system.facts import describe_system
@@ -146,7 +160,7 @@ def _parsed(name: str, text: str, parse: Callable[[str], Number]) -> Number:
 
 
 def _list(name: str) -> list[str]:
-    return os.environ.get(name, "").replace(",", " ").split()
+    return pts_variables.items(name, r"[,\s]")
 
 
 def _seconds(minutes: float | None) -> float | None:
@@ -154,7 +168,7 @@ def _seconds(minutes: float | None) -> float | None:
 
 
 def _timeout_variable() -> float | None:
-    if os.environ.get("TEST_TIMEOUT_AFTER", "").strip().lower() == "auto":
+    if pts_variables.text("TEST_TIMEOUT_AFTER").lower() == "auto":
         return None
     return _seconds(variable("TEST_TIMEOUT_AFTER", amount))
 

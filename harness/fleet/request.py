@@ -17,22 +17,16 @@ from pts_py.harness.catalog.lookup import find, find_by_id
 from pts_py.harness.catalog.model import Choice, Profile
 from pts_py.harness.catalog.names import BUNDLED, parse_id
 from pts_py.harness.catalog.option_requests import FLAG, OptionRequest, read_wishes
+from pts_py.harness.catalog.replay import OPTION_VARIANT
 from pts_py.harness.catalog.selection import Selection
 from pts_py.harness.catalog.suites import Suite
 from pts_py.harness.download.hub_names import HubFile
 from pts_py.harness.fleet.bundles import Contents, folder_contents, own_requirements, pack
 from pts_py.harness.fleet.host_agent import REQUEST
+from pts_py.harness.pts_variables import RUN_VARIABLE
 from pts_py.reporting.results.writer import result_xml
 
 REPEATED = "repeated.xml"
-
-# PTS's variables that say what to measure and how. The rest of the environment stays here.
-_RUN_VARIABLE = re.compile(
-    r"FORCE_\w*(?:TIMES_TO_RUN|DURATION)\w*|PRESET_OPTIONS\w*|SKIP_TEST\w+|MONITOR(?:_INTERVAL)?"
-    r"|TOTAL_LOOP_\w+|IGNORE_RUNS|LIMIT_ELAPSED_TEST_TIME|TEST_TIMEOUT_AFTER|PERFORMANCE_PER_WATT"
-    r"|TEST_EXEC_PREPEND|EXECUTE_BINARY_PREPEND|COST_PERF_PER_DOLLAR"
-)
-_OPTION_VARIANT = re.compile(r"([^:]+):\s*option\s*=([^=]+)=(.+)", re.IGNORECASE)
 
 
 class FleetRequest(NamedTuple):
@@ -64,7 +58,7 @@ def pack_request(order: FleetRequest, outbox: Path) -> tuple[str, list[str]]:
     ]
     request = {
         "arguments": arguments,
-        "variables": {k: v for k, v in sorted(os.environ.items()) if _RUN_VARIABLE.fullmatch(k)},
+        "variables": {k: v for k, v in sorted(os.environ.items()) if RUN_VARIABLE.fullmatch(k)},
         "models": list(models.parcels.values()),
         "requirements": own_requirements(),
         "idle_seconds": order.idle_seconds,
@@ -97,7 +91,7 @@ class _Models:
         return [f"{wish.key}={wish.text}"] if wish.source == FLAG else []
 
     def variant(self, spec: str) -> str:
-        found = _OPTION_VARIANT.fullmatch(spec)
+        found = OPTION_VARIANT.fullmatch(spec)
         if not found:
             return spec
         name, key, text = (part.strip() for part in found.groups())

@@ -11,7 +11,9 @@ from pts_py.harness.catalog.selection import select
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.model import Result
 from pts_py.reporting.results.sources import open_result
+from pts_py.reporting.results.store import saved_names
 from tests.catalog.definitions import descriptions, option, write_profile, write_result
+from tests.results.made_up import result, values, write
 
 ZIPPER = "pts/zipper-1.2.0"
 
@@ -24,20 +26,20 @@ def as_result(case):
 def test_every_case_is_found_again_from_its_strings(name):
     profile = find(name)
     for case in cases_of(profile, mode=Mode.ALL)[::5]:
-        assert recorded_case(profile, as_result(case), {}, varied=False) == case
+        assert recorded_case(profile, as_result(case), {}, varied=()) == case
 
 
 def test_values_outside_the_menus_are_repeated_if_they_pass_the_checks():
     (case,) = select(["onnx"], ["batch=24", "concurrency=3", "shape=a:1x8+b:1x8"]).cases
-    assert recorded_case(case.profile, as_result(case), {}, varied=False) == case
+    assert recorded_case(case.profile, as_result(case), {}, varied=()) == case
 
 
-def test_an_option_that_variants_differed_in_takes_its_default():
+def test_an_option_that_variants_differed_in_may_be_missing():
     (case,) = select(["onnx"], ["model=ViT"]).cases
     arguments, description = without_options(case, ["threads"])
     result = Result(arguments=arguments, description=description)
-    assert recorded_case(case.profile, result, {}, varied=True) == case
-    assert recorded_case(case.profile, result, {}, varied=False) is None
+    assert recorded_case(case.profile, result, {}, varied={"threads", "count"}) == case
+    assert recorded_case(case.profile, result, {}, varied=()) is None
 
 
 def test_each_case_runs_once_at_the_recorded_version(zipper, shelf, tmp_path):
@@ -100,7 +102,7 @@ def test_no_text_of_a_result_reaches_the_command_line(shelf, pieces):
     text = "".join(pieces)
     for arguments in (text, f"-b1 pack {text}", f"-b1{text}pack 1"):
         result = Result(arguments=arguments, description=f"Mode: A - Count: {text}")
-        if case := recorded_case(find("pts/probe"), result, {}, varied=True):
+        if case := recorded_case(find("pts/probe"), result, {}, varied={"threads", "count"}):
             assert case.command_line.removeprefix("-b1 pack ").isdecimal()
 
 
@@ -120,3 +122,67 @@ def test_a_hostile_result_gains_a_run_and_nothing_else_happens(pts, make_profile
     assert not marker.exists()
     entries = open_result("theirs").file.results[0].entries
     assert [(entry.run, entry.value) for entry in entries] == [("theirs", 5), ("ours", 9)]
+
+
+def test_a_dot_in_a_name_is_no_version(make_profile, tmp_path):
+    folders = [str(make_profile(f"llama-3.{n}", "echo Score: 1")) for n in (1, 2)]
+    assert len(select(folders).cases) == 2
+    with pytest.raises(InputError, match="not here at that version"):
+        select([write_result(tmp_path / "r.xml", ("local/llama", "", ""))])
+
+
+@pytest.fixture
+def probe(make_profile):
+    """Its score is its mode, or the number in a file."""
+    script = 'echo "Score: $(cat "$1" 2>/dev/null || echo "$1")"'
+    path = make_profile("probe", script, modes=("7", "8", "9")) / "test-definition.xml"
+    path.write_text(path.read_text().replace("<Menu>", "<Accepts>file</Accepts><Menu>"))
+    return path.parent
+
+
+def variants(*specs):
+    return [word for spec in specs for word in ("--variant", spec)]
+
+
+def test_option_variants_are_replayed_on_the_same_row(pts, probe):
+    given = variants("a:option=mode=8", "b:option=mode=9")
+    pts("benchmark", probe, *given, "--name", "r", "--trials", 1)
+    pts("benchmark", "r", "--trials", 1)
+    pts("benchmark", "r", "--option", "mode=9", "--id", "only", "--trials", 1)
+    expected = {"a": 8, "b": 9, "a #2": 8, "b #2": 9, "only b": 9}
+    assert values(open_result("r").file) == [expected]
+
+
+def test_a_variants_file_is_asked_for_and_never_replaced_by_the_default(pts, probe, tmp_path):
+    for number in "12":
+        (tmp_path / f"{number}.txt").write_text(number)
+    given = variants("a:option=mode=1.txt", "b:option=mode=2.txt")
+    pts("benchmark", probe, *given, "--name", "r", "--trials", 1)
+    for flags in ([], ["--option", "mode=7"], variants("a", "b:option=mode=2.txt")):
+        said = pts("benchmark", "r", *flags, status=2).stderr
+        assert "--variant a:option=mode=1.txt@" in said and "the file's path" in said
+    pts("benchmark", "r", "--option", "mode=2.txt,1.txt", "--id", "x", "--trials", 1)
+    pts("benchmark", "r", *given, "--id", "y", "--trials", 1)
+    (row,) = open_result("r").file.results
+    assert row.values == [1, 2] * 3
+
+
+def test_variants_that_differ_in_code_are_not_replayed(pts, probe):
+    given = variants("a", "b:env=OMP_NUM_THREADS=1")
+    pts("benchmark", probe, *given, "--name", "r", "--trials", 1)
+    assert "--variant b:env=OMP_NUM_THREADS=1" in pts("benchmark", "r", status=2).stderr
+    assert select(["r"], variants=["mine"]).variants == ["mine"]
+
+
+def test_variants_do_not_override_the_rows_of_other_runs(pts, probe):
+    pts("benchmark", probe, "--name", "r", "--trials", 1)
+    pts("benchmark", probe, *variants("b:option=mode=9"), "--name", "r", "--trials", 1)
+    assert "same options" in pts("benchmark", "r", status=2).stderr
+
+
+def test_files_of_one_name_are_repeated_into_different_results(pts, probe, tmp_path):
+    select([str(probe)])
+    for day in (1, 2):
+        row = result({"theirs": 5}, "Mode: 7", profile="local/probe", arguments="7")
+        pts("benchmark", write(tmp_path / f"{day}/results.xml", row, day=day), "--trials", 1)
+    assert saved_names() == ["results", "results-2"]
