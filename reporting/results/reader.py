@@ -67,7 +67,7 @@ class _ResultReader:
         starts_data = False
         for event, element in self.parser.feed(piece):
             if event == "end" and _is_result(element):
-                self.results.append(_result(element, self._plain))
+                self.results.append(_result(element, [*self._plain]))
                 entries = len(self.results[-1].entries)
                 check_table_size(entries, 1, self._label)
                 if entries:

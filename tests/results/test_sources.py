@@ -5,7 +5,7 @@ from http.server import BaseHTTPRequestHandler
 import pytest
 
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results import xml
+from pts_py.reporting.results import reader, xml
 from pts_py.reporting.results.remote import is_remote
 from pts_py.reporting.results.sources import is_result, open_result, source_labels
 from pts_py.reporting.results.writer import result_xml
@@ -169,3 +169,10 @@ def test_a_cloned_result_opens_without_the_site(site, pts, home):
     pts("clone-result", PUBLIC_ID)
     assert open_result(PUBLIC_ID).folder == home / "test-results" / PUBLIC_ID.lower()
     assert "already a result" in pts("clone-result", PUBLIC_ID, status=2).stderr
+
+
+def test_a_results_own_tags_do_not_count_as_unknown(tmp_path, monkeypatch):
+    monkeypatch.setattr(xml, "MAX_UNKNOWN_TAGS", 1000)
+    monkeypatch.setattr(reader, "PIECE_BYTES", 1000)
+    rows = [result({f"é{run}": 1 for run in range(9)}, f"{row}") for row in range(100)]
+    assert open_result(write(tmp_path / "long.xml", *rows)).file.entry_count == 900
