@@ -10,7 +10,7 @@ from pts_py.reporting.errors import InputError
 
 
 class Survey(NamedTuple):
-    """Of the newest version of each profile."""
+    """Counts over the newest version of each profile."""
 
     total: int
     # The errors of those that do not load, by ID.

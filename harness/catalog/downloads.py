@@ -12,22 +12,22 @@ FILE_NAME = "downloads.xml"
 _ALGORITHMS = ("SHA384", "SHA256", "MD5")
 
 
-class Download(NamedTuple):
+class ProfileFile(NamedTuple):
     name: str
-    # Without any, the user must supply the file.
+    # If empty, the user must supply the file.
     urls: tuple[str, ...]
     size: int
     algorithm: str
     hash: str
     optional: bool
-    # The choices that need the file. Without any, the install does.
+    # The choices that need the file. If empty, every case needs it.
     for_options: OptionPairs
 
     def is_chosen_by(self, case: Case) -> bool:
         return any(case.chooses(option, name) for option, name in self.for_options)
 
 
-def read_downloads(profile: Profile) -> list[Download]:
+def read_downloads(profile: Profile) -> list[ProfileFile]:
     """The files for this operating system and architecture."""
     path = profile.folder / FILE_NAME
     if not path.is_file():
@@ -41,14 +41,14 @@ def _is_for_this_machine(package: Node) -> bool:
     return all(own in map(str.lower, package.items(field) or [own]) for field, own in ours.items())
 
 
-def _download(package: Node) -> Download:
+def _download(package: Node) -> ProfileFile:
     urls = package.items("URL")
     name = package.text("FileName") or (urls[0].rpartition("/")[2] if urls else "")
     if name in ("", ".", "..") or "/" in name:
         raise package.bad_value("FileName", "the name of a file, without a folder")
     algorithm = next((field for field in _ALGORITHMS if package.text(field)), "")
     size = package.text("FileSize")
-    return Download(
+    return ProfileFile(
         name=name,
         urls=urls,
         size=int(size) if size.isdecimal() and len(size) < 20 else 0,

@@ -1,4 +1,4 @@
-"""Where profiles and suites are kept. A shelf is a folder of `REPO/NAME-X.Y.Z` folders."""
+"""Where profiles and suites are kept. A collection holds `REPO/NAME-X.Y.Z` folders."""
 
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -18,8 +18,8 @@ BUNDLED_PROFILES = Path(profiles.__file__).resolve().parent
 class Kind(NamedTuple):
     noun: str
     definition: str
-    # The shelf's name in a data folder.
-    shelf: str
+    # The collection's name in a data folder.
+    collection: str
     bundled: Path
 
 
@@ -49,22 +49,26 @@ def bundled(kind: Kind) -> list[Location]:
 def local(kind: Kind) -> list[Location]:
     """The user's own: those that we were given, then those in PTS's data folders."""
     homes = [data_home(), *pts_data_folders()]
-    return [found for home in homes for found in _in_repository(kind, home / kind.shelf / LOCAL)]
+    return [
+        found for home in homes for found in _in_repository(kind, home / kind.collection / LOCAL)
+    ]
 
 
 def everything(kind: Kind, *, fetch: bool, names: Collection[str] = ()) -> list[Location]:
     """What PTS's data folders and the upstream sources hold, of all names or of some."""
-    for failure in upstream.fetch_missing(kind.shelf, needed=True) if fetch else ():
-        if not upstream.folders(kind.shelf):
+    for failure in upstream.fetch_missing(kind.collection, needed=True) if fetch else ():
+        if not upstream.folders(kind.collection):
             raise failure
         notify(str(failure))
-    found = _in_collections(kind, names)
+    found = _in_all_collections(kind, names)
     return [item for item in found if item.id.repository not in (BUNDLED, LOCAL)]
 
 
 def in_collection(kind: Kind, folder: Path) -> list[Location]:
-    """What a data folder, a shelf or a single repository holds."""
-    return list(_on_shelf(kind, _shelf_in(kind, folder))) or list(_in_repository(kind, folder))
+    """What a data folder, a collection or a single repository holds."""
+    return list(_in_collection(kind, _collection_in(kind, folder))) or list(
+        _in_repository(kind, folder)
+    )
 
 
 def newest(found: Iterable[Location]) -> list[Location]:
@@ -87,11 +91,11 @@ def locate_upstream(kind: Kind, wanted: Id, *, fetch: bool) -> Location | None:
     """The newest match in PTS's data folders and the sources. An exact one needs no fetching."""
     if wanted.repository.casefold() in (BUNDLED, LOCAL):
         return None
-    found = _best(wanted, _in_collections(kind, [wanted.name]))
+    found = _best(wanted, _in_all_collections(kind, [wanted.name]))
     if not fetch or (found and found.id.version == wanted.version):
         return found
-    failures = upstream.fetch_missing(kind.shelf, needed=not found)
-    found = _best(wanted, _in_collections(kind, [wanted.name]))
+    failures = upstream.fetch_missing(kind.collection, needed=not found)
+    found = _best(wanted, _in_all_collections(kind, [wanted.name]))
     for failure in failures:
         if not found:
             raise failure
@@ -100,7 +104,7 @@ def locate_upstream(kind: Kind, wanted: Id, *, fetch: bool) -> Location | None:
 
 
 def locate_parent(wanted: Id, child: Path, *, fetch: bool) -> Location | None:
-    """The profile that another extends: first on the child's own shelf or beside it."""
+    """The profile that another extends: first in the child's own collection or beside it."""
     repository = child.parent.parent / (wanted.repository or "pts")
     return (
         _best(wanted, _in_repository(PROFILES, repository, names=[wanted.name]))
@@ -112,8 +116,8 @@ def locate_parent(wanted: Id, child: Path, *, fetch: bool) -> Location | None:
 
 
 def remember(kind: Kind, folder: Path, id: str) -> None:
-    """Put a link to a user's folder on our shelf, so that its `local/` ID finds it."""
-    link, folder = data_home() / kind.shelf / id, folder.resolve()
+    """Put a link to a user's folder in our collection, so that its `local/` ID finds it."""
+    link, folder = data_home() / kind.collection / id, folder.resolve()
     if link.resolve() == folder:
         return
     if link.exists() and not link.is_symlink():
@@ -132,23 +136,23 @@ def _best(wanted: Id, found: Iterable[Location]) -> Location | None:
     )
 
 
-def _in_collections(kind: Kind, names: Collection[str]) -> Iterator[Location]:
+def _in_all_collections(kind: Kind, names: Collection[str]) -> Iterator[Location]:
     """What PTS's data folders hold, then the upstream sources that are here."""
-    folders = [home / kind.shelf for home in pts_data_folders()]
-    folders += (_shelf_in(kind, root) for root in upstream.folders(kind.shelf))
-    return (item for folder in folders for item in _on_shelf(kind, folder, names))
+    folders = [home / kind.collection for home in pts_data_folders()]
+    folders += (_collection_in(kind, root) for root in upstream.folders(kind.collection))
+    return (item for folder in folders for item in _in_collection(kind, folder, names))
 
 
-def _shelf_in(kind: Kind, root: Path) -> Path:
-    inner = (root / kind.shelf, root / upstream.CURRENT_FOLDER / kind.shelf)
+def _collection_in(kind: Kind, root: Path) -> Path:
+    inner = (root / kind.collection, root / upstream.CURRENT_FOLDER / kind.collection)
     return next((folder for folder in inner if os.access(folder, os.R_OK)), root)
 
 
-def _on_shelf(kind: Kind, shelf: Path, names: Collection[str] = ()) -> Iterator[Location]:
-    for repository in _names(shelf):
-        # PTS's shelves may hold stubs of the bundled profiles.
+def _in_collection(kind: Kind, collection: Path, names: Collection[str] = ()) -> Iterator[Location]:
+    for repository in _names(collection):
+        # PTS's collections may hold stubs of the bundled profiles.
         if repository != BUNDLED:
-            yield from _in_repository(kind, shelf / repository, names=names)
+            yield from _in_repository(kind, collection / repository, names=names)
 
 
 def _in_repository(
@@ -167,6 +171,6 @@ def _in_repository(
 
 def _names(folder: Path) -> list[str]:
     try:
-        return sorted(os.listdir(folder))  # noqa: PTH208 (a shelf has thousands of names)
+        return sorted(os.listdir(folder))  # noqa: PTH208 (there are thousands of names)
     except OSError:
         return []

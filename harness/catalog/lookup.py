@@ -188,7 +188,7 @@ def available_offline(kind: locations.Kind) -> list[Location]:
 
 
 def _model_advice(reference: str) -> str:
-    """For a file that is no result, and may well be a model."""
+    """The commands that would measure a file as a model, for one that is no result."""
     path = existing_path(reference)
     if not path or not path.is_file() or path.suffix.lower() in (".xml", ".zip"):
         return ""

@@ -16,6 +16,7 @@ from pts_py.harness.catalog.lookup import find_member
 from pts_py.harness.catalog.model import Option, OptionPairs, Profile
 from pts_py.harness.catalog.names import same_name
 from pts_py.harness.catalog.profiles import load_profile
+from pts_py.harness.catalog.requirements import numbered_lines
 from pts_py.harness.catalog.results_definition import read_results_definition
 from pts_py.harness.catalog.schema import CHILDREN
 from pts_py.harness.catalog.shell_scripts import is_utf16, script_text, shell
@@ -91,9 +92,9 @@ def _shell_mistakes(path: Path) -> Iterator[str]:
 
 
 def _requirement_mistakes(path: Path) -> Iterator[str]:
-    for number, line in enumerate(path.read_text("utf-8-sig", "replace").splitlines(), 1):
-        text = re.split(r"(?:^|\s)(?:#|-)|\\$", line)[0].strip()
-        # Paths and addresses are pip's to judge.
+    for number, line in numbered_lines(path):
+        text = re.split(r"(?:^|\s)-", line)[0].strip()
+        # Skip paths and addresses, which only pip can check.
         if text and "/" not in text and not text.startswith("."):
             try:
                 Requirement(text)

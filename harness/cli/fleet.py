@@ -12,7 +12,7 @@ from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.wording import counted
 
 if TYPE_CHECKING:
-    from pts_py.harness.fleet.runs import FleetRun, Host
+    from pts_py.harness.fleet.runs import FleetHost, FleetRun
 
 _ACTIONS = {
     "run": "benchmark every host, and merge the results",
@@ -113,7 +113,7 @@ def _revisit(args: Namespace) -> int:
     return status.FAILED if failed else status.DONE
 
 
-def _chosen_hosts(args: Namespace) -> "list[tuple[FleetRun, list[Host]]]":
+def _chosen_hosts(args: Namespace) -> "list[tuple[FleetRun, list[FleetHost]]]":
     from pts_py.harness.fleet.inventories import given_inventory, host_names
 
     work = []
@@ -140,7 +140,7 @@ def _jobs_of(title: str | None) -> "list[FleetRun]":
     raise unknown_name("fleet run", name, [job.result for job in jobs])
 
 
-def _drive(work: "list[tuple[FleetRun, list[Host]]]", args: Namespace) -> int:
+def _drive(work: "list[tuple[FleetRun, list[FleetHost]]]", args: Namespace) -> int:
     from pts_py.harness.fleet import driver
 
     show, retrying = _progress(), args.action == "retry"
@@ -151,7 +151,7 @@ def _drive(work: "list[tuple[FleetRun, list[Host]]]", args: Namespace) -> int:
             driver.begin(job, due, "retry" if retrying else "advance", show)
         for job, hosts in work:
             driver.follow(job, hosts, driver.Polling(args.poll, 60 * args.patience), show)
-            driver.release_parcels(job)
+            driver.release_bundles(job)
     except KeyboardInterrupt:
         notify(f"The hosts go on. Pick the run up with: {_command('collect', first)}")
         notify(f"Or end it with: {_command('stop', first)}")
@@ -163,11 +163,11 @@ def _drive(work: "list[tuple[FleetRun, list[Host]]]", args: Namespace) -> int:
     return status.FAILED
 
 
-def _progress() -> "Callable[[Host], None]":
+def _progress() -> "Callable[[FleetHost], None]":
     """Prints a host's line whenever it changes."""
     shown: dict[str, str] = {}
 
-    def show(host: "Host") -> None:
+    def show(host: "FleetHost") -> None:
         if shown.get(host.name) != (line := f"{host.name}: {_state(host)}"):
             shown[host.name] = line
             notify(line)
@@ -175,7 +175,7 @@ def _progress() -> "Callable[[Host], None]":
     return show
 
 
-def _state(host: "Host") -> str:
+def _state(host: "FleetHost") -> str:
     trials = f", {counted(host.trials, 'trial')}" if host.trials else ""
     return f"{host.state}{trials}{f': {host.detail}' if host.detail else ''}"
 

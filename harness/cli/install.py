@@ -137,7 +137,7 @@ def _for_each_profile(args: Namespace, work: "Callable[[list[Case]], None]") -> 
 
     exit_status = status.DONE
     by_profile = _runnable_cases(args)
-    # An install would disturb a measurement.
+    # Take the measuring lock, as an install would disturb a measurement.
     with one_at_a_time():
         for cases in by_profile:
             try:

@@ -56,7 +56,9 @@ def search(parser: ArgumentParser, argv: list[str]) -> int:
 
 def refresh(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
-    sources = [source for kind in (PROFILES, SUITES) for source in upstream.sources(kind.shelf)]
+    sources = [
+        source for kind in (PROFILES, SUITES) for source in upstream.sources(kind.collection)
+    ]
     for source in dict.fromkeys(sources):
         upstream.refresh(source)
     for kind in (PROFILES, SUITES):

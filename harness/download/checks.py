@@ -8,7 +8,7 @@ from typing import NamedTuple
 class FileCheck(NamedTuple):
     algorithm: str = ""
     hash: str = ""
-    # Checked only without a hash, as profiles with a right hash often have a stale size.
+    # Checked only without a hash, which proves more.
     size: int = 0
 
     def mismatch(self, path: Path) -> str:

@@ -84,7 +84,7 @@ class _Partial:
         return self.path.stat().st_size if self.path.exists() else 0
 
     def resume_headers(self, checked: bool) -> dict[str, str]:
-        """Without a hash or a mark, the rest might belong to another version of the file."""
+        """Ask for the rest only if a hash or ETag can show that it is of the same version."""
         mark = self.mark.read_text("latin-1") if self.mark.exists() else ""
         if not self.size or not (checked or mark):
             return {}

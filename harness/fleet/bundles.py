@@ -42,7 +42,7 @@ def folder_contents(folder: Path, place: str) -> Iterator[tuple[str, Path]]:
 
 
 def pack(contents: Contents, outbox: Path) -> str:
-    """Write a parcel, and give its name."""
+    """Write a bundle, and give its name."""
     outbox.mkdir(parents=True, exist_ok=True)
     fresh = outbox / "packing"
     with ZipFile(fresh, "w") as archive:

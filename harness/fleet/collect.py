@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pts_py.harness.fleet.request import REPEATED
-from pts_py.harness.fleet.runs import FleetRun, Host
+from pts_py.harness.fleet.runs import FleetHost, FleetRun
 from pts_py.harness.fleet.transport import TEST_LOGS
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results import store
@@ -23,7 +23,7 @@ _ABSENCE_NOTE = "Hosts that did not finish: "
 
 class _Delivery(NamedTuple):
     job: FleetRun
-    host: Host
+    host: FleetHost
     file: ResultFile
 
 
@@ -49,7 +49,7 @@ def gather(jobs: list[FleetRun]) -> ResultFile | None:
     return file
 
 
-def _delivery(job: FleetRun, host: Host) -> _Delivery | None:
+def _delivery(job: FleetRun, host: FleetHost) -> _Delivery | None:
     path = job.inbox(host) / store.COMPOSITE
     if not path.exists():
         return None
@@ -58,7 +58,7 @@ def _delivery(job: FleetRun, host: Host) -> _Delivery | None:
     except InputError as error:
         host.state, host.detail = "failed", str(error)
         return None
-    # On a host the run bears the job's ID. Any other comes from a result that was repeated.
+    # Keep the runs named after the job's ID. The others come from a repeated result.
     own = [run.name for run in file.runs if run.name.startswith(job.id)]
     return _Delivery(job, host, keep_runs(file, own))
 
@@ -92,7 +92,7 @@ def _first_file(job: FleetRun, delivered: ResultFile) -> ResultFile:
 
 
 def _in_fleet(run: Run, job: FleetRun, earlier: Run | None) -> Run:
-    # What the user has since added to a run stays.
+    # Keep the price and notes that the user has added since the last merge.
     edited = earlier or run
     return replace(
         run,

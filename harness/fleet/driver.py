@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pts_py.harness.fleet import inventories
 from pts_py.harness.fleet.bundles import code_contents, pack
 from pts_py.harness.fleet.request import REPEATED, FleetRequest, pack_request
-from pts_py.harness.fleet.runs import FleetRun, Host, job_folder, saved_jobs
+from pts_py.harness.fleet.runs import FleetHost, FleetRun, job_folder, saved_jobs
 from pts_py.harness.fleet.transport import Action, visit
 from pts_py.harness.measure.plan import Destination
 from pts_py.reporting.results.writer import result_xml
@@ -33,7 +33,7 @@ class Polling(NamedTuple):
 def create_job(order: FleetRequest, targets: Targets, naming: Destination) -> FleetRun:
     job_id = secrets.token_hex(8)
     folder = job_folder(job_id)
-    # It holds addresses, and variables' values.
+    # Private, as it holds addresses and variables' values.
     folder.mkdir(mode=0o700, parents=True)
     try:
         if targets.listed is None:
@@ -66,14 +66,14 @@ def create_job(order: FleetRequest, targets: Targets, naming: Destination) -> Fl
 
 
 def begin(
-    job: FleetRun, hosts: list[Host], action: Action, on_change: Callable[[Host], None]
+    job: FleetRun, hosts: list[FleetHost], action: Action, on_change: Callable[[FleetHost], None]
 ) -> None:
     """Send the hosts what they lack, and start or resume their runs."""
     visit(job, hosts, action, on_change, send=True)
 
 
 def follow(
-    job: FleetRun, hosts: list[Host], pace: Polling, on_change: Callable[[Host], None]
+    job: FleetRun, hosts: list[FleetHost], pace: Polling, on_change: Callable[[FleetHost], None]
 ) -> None:
     """Poll the running hosts until they end, resuming any whose run was killed."""
     last_seen = {host.name: time.monotonic() for host in hosts if host.state == "running"}
@@ -81,7 +81,7 @@ def follow(
     while waiting := [host for host in hosts if host.name in last_seen and not host.ended]:
         wait = min(_FIRST_POLL_SECONDS, pace.poll_seconds) if first else 0
         if not first:
-            # Ansible keeps a core partly busy while it waits, and the controller may be a host.
+            # Sleep here and not in Ansible, whose waiting uses CPU: the controller may be a host.
             time.sleep(min(pace.poll_seconds, time.monotonic() - began))
         visit(job, waiting, "advance", on_change, wait_seconds=wait)
         first = False
@@ -93,13 +93,13 @@ def follow(
                 del last_seen[host.name]
 
 
-def release_parcels(job: FleetRun) -> None:
+def release_bundles(job: FleetRun) -> None:
     """Free the copies of the user's models once no host can need them."""
     if all(host.state == "done" for host in job.hosts):
         shutil.rmtree(job.folder / "parcels", ignore_errors=True)
 
 
-def _take_over(result: str, hosts: list[Host]) -> str | None:
+def _take_over(result: str, hosts: list[FleetHost]) -> str | None:
     """The fleet that these hosts complete, if the result's last one has no run of any of them.
 
     Earlier jobs forget the hosts that they got nothing from, as the new job stands in for them.
@@ -116,5 +116,5 @@ def _take_over(result: str, hosts: list[Host]) -> str | None:
     return None if names & members else fleet
 
 
-def _came_to_nothing(host: Host) -> bool:
+def _came_to_nothing(host: FleetHost) -> bool:
     return not host.reached or (host.ended and not host.trials)

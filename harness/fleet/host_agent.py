@@ -1,6 +1,6 @@
 """The part of a fleet run that Ansible calls on each host. It needs the standard library alone.
 
-It is the `__main__` of the code parcel. Each call does one action and prints one report.
+It is the `__main__` of the code bundle. Each call does one action and prints one report.
 
     BASE/parcels/HASH.zip        what the controller sent
     BASE/unpacked/HASH/
@@ -25,7 +25,7 @@ from typing import Any
 REPORT_MARK = "pts-py-report:"
 REQUEST = "request.json"
 
-# Not in a home folder, which other machines may share, and the same for every user.
+# One lock for all users of a machine. It is in /tmp, as other machines may share a home folder.
 _MACHINE_LOCK = Path("/tmp/pts-py-fleet.lock")
 _MOST_FRUITLESS_STARTS = 3
 _LOG_TAIL_BYTES = 200_000
@@ -142,8 +142,8 @@ def _work(job: HostRun) -> None:
         _take_machine(job)
         folder = _unpacked(job, job.request)
         request = json.loads((folder / REQUEST).read_text())
-        for parcel in request["models"]:
-            _unpacked(job, parcel)
+        for bundle in request["models"]:
+            _unpacked(job, bundle)
         python = _environment(job, request["requirements"])
     except subprocess.CalledProcessError:
         job.end(_FAILED, f"pts-py: Its dependencies did not install. {_last_line(job)}")
@@ -156,12 +156,12 @@ def _work(job: HostRun) -> None:
     else:
         command = ["benchmark", f"--name={job.id}", f"--id={job.id}", *request["arguments"]]
     waiting = ["-m", "pts_py.harness.fleet.wait_idle", str(request["idle_seconds"]), str(job.data)]
-    shelves = {"PTS_USER_PATH_OVERRIDE": f"{folder}/", "PTS_PY_UPSTREAM": ""}
+    lookup_paths = {"PTS_USER_PATH_OVERRIDE": f"{folder}/", "PTS_PY_UPSTREAM": ""}
     # The child shares both locks, so they hold even if this process alone is killed.
     status = subprocess.call(
         [python, "-I", *waiting, *command],
         cwd=folder,
-        env=os.environ | request["variables"] | shelves,
+        env=os.environ | request["variables"] | lookup_paths,
         close_fds=False,
     )
     # A run that a signal ended has no exit status, so the next poll resumes it.
@@ -183,15 +183,15 @@ def _take_machine(job: HostRun) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
 
 
-def _unpacked(job: HostRun, parcel: str) -> Path:
+def _unpacked(job: HostRun, bundle: str) -> Path:
     def unpack(folder: Path) -> None:
         from zipfile import ZipFile
 
-        with ZipFile(job.base / "parcels" / f"{parcel}.zip") as archive:
+        with ZipFile(job.base / "parcels" / f"{bundle}.zip") as archive:
             for member in archive.infolist():
                 Path(archive.extract(member, folder)).chmod(member.external_attr >> 16 & 0o755)
 
-    return _made_once(job.base / "unpacked" / parcel, unpack)
+    return _made_once(job.base / "unpacked" / bundle, unpack)
 
 
 def _environment(job: HostRun, requirements: list[str]) -> Path:
@@ -219,7 +219,7 @@ def _environment(job: HostRun, requirements: list[str]) -> Path:
 
 
 def _made_once(target: Path, fill: Callable[[Path], None]) -> Path:
-    """A folder that is whole if it exists, even when machines that share a home race to it."""
+    """Fill a folder atomically unless it exists. Machines that share a home may race here."""
     if not target.is_dir():
         from tempfile import TemporaryDirectory
 

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from pts_py.harness.fleet.playbook import YAML_ENDINGS, TaskResult, play
-from pts_py.harness.fleet.runs import Host, Inventory
+from pts_py.harness.fleet.runs import FleetHost, Inventory
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.names import checked_run_name, distinct_name
 
@@ -79,14 +79,14 @@ def _cause(complaint: str, inventory: Inventory) -> str:
     return f"Line {line[1]}: {cause}" if line else cause
 
 
-def labelled(names: list[str], suffix: str = "") -> list[Host]:
+def labelled(names: list[str], suffix: str = "") -> list[FleetHost]:
     """Label hosts by their inventory names, without addresses and logins, as results are public."""
-    hosts: list[Host] = []
+    hosts: list[FleetHost] = []
     taken: set[str] = set()
     for number, name in enumerate(names, start=1):
         bare = name.rpartition("@")[2]
         label = f"host-{number}" if _holds_address(bare) else bare
-        hosts.append(Host(name, distinct_name(checked_run_name(f"{label} {suffix}"), taken)))
+        hosts.append(FleetHost(name, distinct_name(checked_run_name(f"{label} {suffix}"), taken)))
         taken.add(hosts[-1].label)
     return hosts
 

@@ -42,7 +42,7 @@ class FleetRequest(NamedTuple):
 
 
 def pack_request(order: FleetRequest, outbox: Path) -> tuple[str, list[str]]:
-    """The names of the request's parcel and of the models' parcels."""
+    """The names of the request's bundle and of the models' bundles."""
     profiles = list({case.profile.id: case.profile for case in order.selection.cases}.values())
     models = _Models(profiles, outbox)
     tests = [find(test) for test in order.tests]
@@ -59,22 +59,22 @@ def pack_request(order: FleetRequest, outbox: Path) -> tuple[str, list[str]]:
     request = {
         "arguments": arguments,
         "variables": {k: v for k, v in sorted(os.environ.items()) if RUN_VARIABLE.fullmatch(k)},
-        "models": list(models.parcels.values()),
+        "models": list(models.bundles.values()),
         "requirements": own_requirements(),
         "idle_seconds": order.idle_seconds,
     }
-    contents = _shelves(profiles, [test for test in tests if isinstance(test, Suite)])
+    contents = _definitions(profiles, [test for test in tests if isinstance(test, Suite)])
     contents[REQUEST] = json.dumps(request).encode()
     if order.selection.repeated:
         contents[REPEATED] = result_xml(order.selection.repeated.file)
-    return pack(contents, outbox), list(models.parcels.values())
+    return pack(contents, outbox), list(models.bundles.values())
 
 
 class _Models:
     """Packs the files that options name, and points the options at the hosts' copies."""
 
     def __init__(self, profiles: list[Profile], outbox: Path) -> None:
-        self.parcels: dict[tuple[str, ...], str] = {}
+        self.bundles: dict[tuple[str, ...], str] = {}
         self._profiles = profiles
         self._outbox = outbox
 
@@ -107,20 +107,20 @@ class _Models:
         # A hub model keeps the cache's layout, from which the host reads its repository and commit.
         origin = HubFile.cached_at(model)
         place = Path(origin.cache_path if origin else model.name)
-        if choice.files not in self.parcels:
+        if choice.files not in self.bundles:
             files: Contents = {
                 str(place.parent / path.relative_to(model.parent)): path
                 for path in map(Path, choice.files)
             }
-            self.parcels[choice.files] = pack(files, self._outbox)
+            self.bundles[choice.files] = pack(files, self._outbox)
         # The command runs in the request's unpacked folder, beside the other bundles'.
-        return f"../{self.parcels[choice.files]}/{place}"
+        return f"../{self.bundles[choice.files]}/{place}"
 
 
-def _shelves(profiles: list[Profile], suites: list[Suite]) -> Contents:
+def _definitions(profiles: list[Profile], suites: list[Suite]) -> Contents:
     """Every profile and suite that is not bundled, laid out as a PTS data folder."""
     folders = {
-        f"{locations.PROFILES.shelf}/{profile.id}": profile.folder
+        f"{locations.PROFILES.collection}/{profile.id}": profile.folder
         for child in profiles
         for profile in child.lineage
         if profile.repository != BUNDLED
@@ -132,7 +132,7 @@ def _shelves(profiles: list[Profile], suites: list[Suite]) -> Contents:
             or locations.locate_upstream(kind, wanted, fetch=False)
         )
         if located and located.id.repository != BUNDLED:
-            folders[f"{kind.shelf}/{id}"] = located.folder
+            folders[f"{kind.collection}/{id}"] = located.folder
     return {
         name: path
         for place, folder in folders.items()

@@ -20,8 +20,8 @@ class Inventory(Struct, frozen=True):
     directory: str
 
 
-class Host(Struct):
-    # As in the inventory, and as in the result.
+class FleetHost(Struct):
+    # Its name in the inventory, and its run's name in the result.
     name: str
     label: str
     state: State = "new"
@@ -44,7 +44,7 @@ class Host(Struct):
 
 class FleetRun(Struct, kw_only=True):
     id: str
-    # Hosts are compared as peers when this is equal. A job that makes up for another shares it.
+    # Runs with the same value are compared as peers. A run that replaces failed hosts reuses it.
     fleet: str
     created: float
     result: str
@@ -54,17 +54,17 @@ class FleetRun(Struct, kw_only=True):
     code: str
     request: str
     models: list[str]
-    hosts: list[Host]
+    hosts: list[FleetHost]
 
     @property
     def folder(self) -> Path:
         return job_folder(self.id)
 
     @property
-    def parcels(self) -> list[str]:
+    def bundles(self) -> list[str]:
         return [self.code, self.request, *self.models]
 
-    def inbox(self, host: Host) -> Path:
+    def inbox(self, host: FleetHost) -> Path:
         return self.folder / "hosts" / host.key
 
     def save(self) -> None:

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from pts_py.harness.fleet.host_agent import REPORT_MARK
 from pts_py.harness.fleet.playbook import TaskResult, play
-from pts_py.harness.fleet.runs import FleetRun, Host, State
+from pts_py.harness.fleet.runs import FleetHost, FleetRun, State
 from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.store import COMPOSITE
 
@@ -40,9 +40,9 @@ class HostStatus(Struct):
 
 def visit(
     job: FleetRun,
-    hosts: list[Host],
+    hosts: list[FleetHost],
     action: Action,
-    on_change: Callable[[Host], None],
+    on_change: Callable[[FleetHost], None],
     *,
     send: bool = False,
     wait_seconds: float = 0,
@@ -53,16 +53,16 @@ def visit(
     unanswered = {host.name: host for host in hosts}
 
     def limit(private: Path) -> str:
-        # As expressions, since Ansible would take a name's `*` or `!` for part of a pattern.
+        # Use regular expressions, as Ansible would take a name's `*` or `!` for a pattern.
         (private / "limit").write_text("\n".join(f"~^{re.escape(h.name)}$" for h in hosts))
         return f"@{private / 'limit'}"
 
     def variables(private: Path) -> dict[str, object]:
-        # Ansible would take braces in the data folder's path for a template.
+        # Pass a link, as Ansible would take braces in the data folder's path for a template.
         (private / "outbox").symlink_to(job.folder / "parcels")
         return {
             "pts_outbox": str(private / "outbox"),
-            "pts_parcels": [f"{parcel}.zip" for parcel in job.parcels],
+            "pts_parcels": [f"{bundle}.zip" for bundle in job.bundles],
             "pts_hosts": [host.key for host in hosts],
             "pts_job": job.id,
             "pts_request": job.request,
@@ -92,9 +92,9 @@ def visit(
         job.save()
 
 
-def _take_answer(job: FleetRun, host: Host, answer: TaskResult) -> None:
+def _take_answer(job: FleetRun, host: FleetHost, answer: TaskResult) -> None:
     if answer.outcome != "ok":
-        # A report that broke off says nothing of the run, which may well be going on.
+        # A failed report marks the host unreachable, not failed: its run may still be going.
         lost = answer.outcome == "unreachable" or answer.task == "report"
         host.state = "unreachable" if lost else "failed"
         host.detail = _one_line(answer.error.rpartition("via ssh: ")[2])

@@ -15,7 +15,13 @@ from pts_py.harness.errors import Failure
 from pts_py.harness.install.compilers import compiler_options, logged_compilers
 from pts_py.harness.install.files import provide
 from pts_py.harness.install.folders import download_cache, install_folder, remove
-from pts_py.harness.install.records import RECORD, Record, fingerprint_of, stamp, write_record
+from pts_py.harness.install.records import (
+    RECORD,
+    InstallRecord,
+    fingerprint_of,
+    stamp,
+    write_record,
+)
 from pts_py.harness.install.scripts import take_note, take_status, with_ancestors_on_path
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.messages import notify
@@ -43,7 +49,7 @@ def build_fingerprint(profile: Profile) -> str:
     return fingerprint_of(*parts)
 
 
-def build(profile: Profile, environment: dict[str, str]) -> Record:
+def build(profile: Profile, environment: dict[str, str]) -> InstallRecord:
     folder = install_folder(profile.id)
     started = time.monotonic()
     _show(profile.pre_install_message)
@@ -55,7 +61,9 @@ def build(profile: Profile, environment: dict[str, str]) -> Record:
     entry_data = _run_install_script(profile, folder, environment)
     _show(profile.post_install_message)
     seconds = time.monotonic() - started
-    record = Record(build_fingerprint(profile), seconds, profile.title, entry_data=entry_data)
+    record = InstallRecord(
+        build_fingerprint(profile), seconds, profile.title, entry_data=entry_data
+    )
     write_record(folder, record)
     return record
 

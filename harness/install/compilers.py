@@ -29,7 +29,7 @@ printf '%s\\n' {name}" $*" >> {calls}
 case $PATH in *{folder}*) PATH=${{PATH%%{folder}*}}${{PATH#*{folder}}} ;; esac
 exec {real} "$@"
 """
-# Options that bear on speed. One with a path says nothing to another reader.
+# Options that affect speed. Those with a path are left out, as it is local to this machine.
 _SHOWN = re.compile(r"-(?:O|f|m|l|std=|pthread$|static$|shared$|ansi$|pipe$|rdynamic$)[\w=+.,:-]*")
 _TRIAL_BUILD = re.compile(r"conftest|cmTC_|CompilerId|sanitycheck")
 
@@ -64,7 +64,7 @@ def logged_compilers(install: Path, environment: dict[str, str]) -> Iterator[dic
     try:
         yield first_on_path(wrapped, folder)
     finally:
-        # Build files remember the wrappers' paths, and a timed build must not pay for logging.
+        # Stop logging but keep the wrappers: build files hold their paths, and builds may be timed.
         for wrapper, real in compilers.items():
             if wrapper.exists():
                 wrapper.unlink()
@@ -105,6 +105,6 @@ def _builds_something(words: list[str]) -> bool:
 
 
 def _last_level_only(words: list[str]) -> list[str]:
-    """Of several `-O` options a compiler obeys the last."""
+    """Keep only the last `-O` option, which is the one that a compiler obeys."""
     levels = [word for word in words if word.startswith("-O")]
     return [word for word in words if word not in levels or word == levels[-1]]

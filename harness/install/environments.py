@@ -1,4 +1,4 @@
-"""A profile's pinned Python environment: built with venv and pip, and proved by an import."""
+"""A profile's pinned Python environment: built with venv and pip, and checked by an import."""
 
 import os
 import shutil
@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 from pts_py.harness.catalog.model import REQUIREMENTS, Case, Profile
 from pts_py.harness.catalog.names import BUNDLED
+from pts_py.harness.catalog.requirements import package_of, pinned_lines, without_packages
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import (
     download_cache,
@@ -21,8 +22,13 @@ from pts_py.harness.install.folders import (
 from pts_py.harness.install.interpreters import check_imports, isolated
 from pts_py.harness.install.model import PythonSetup, Unsupported
 from pts_py.harness.install.pip import Pip
-from pts_py.harness.install.records import Record, fingerprint_of, read_record, stamp, write_record
-from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
+from pts_py.harness.install.records import (
+    InstallRecord,
+    fingerprint_of,
+    read_record,
+    stamp,
+    write_record,
+)
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.install.variables import inherited_variables
 from pts_py.harness.messages import notify
@@ -41,7 +47,7 @@ class PinnedEnvironment(NamedTuple):
     base_python: Path
     pins: list[str]
     overrides: list[str]
-    # Where CPU builds are, if CUDA packages must be kept out.
+    # The index of CPU builds. Empty if CUDA packages are allowed.
     cpu_index: str
 
     @classmethod
@@ -73,10 +79,10 @@ class PinnedEnvironment(NamedTuple):
         return self.folder.with_suffix(".log")
 
     @property
-    def record(self) -> Record | None:
+    def record(self) -> InstallRecord | None:
         return read_record(self.folder) if self.python.exists() else None
 
-    def build(self) -> Record:
+    def build(self) -> InstallRecord:
         started = time.monotonic()
         changes = f" with {' '.join(self.overrides)}" if self.overrides else ""
         notify(f"Installing the Python environment of {self.profile.id}{changes}")
@@ -90,7 +96,7 @@ class PinnedEnvironment(NamedTuple):
         except Failure:
             remove(self.folder)
             raise
-        record = Record(self.folder.name, time.monotonic() - started, packages=packages)
+        record = InstallRecord(self.folder.name, time.monotonic() - started, packages=packages)
         write_record(self.folder, record)
         return record
 
@@ -111,7 +117,7 @@ class PinnedEnvironment(NamedTuple):
         remove(self.folder)
         remove(self.log)
         self.folder.parent.mkdir(parents=True, exist_ok=True)
-        # Paths in a requirements file start at the profile.
+        # Run in the profile's folder, as relative paths in its requirements start there.
         steps = Steps(
             f"{task} of {self.profile.id}",
             self.log,

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from pts_py.harness.catalog.downloads import Download
+from pts_py.harness.catalog.downloads import ProfileFile
 from pts_py.harness.download.checks import FileCheck
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.folders import (
@@ -18,7 +18,7 @@ from pts_py.harness.messages import notify
 from pts_py.harness.pts_variables import is_switched_on
 
 
-def provide(file: Download, folder: Path) -> None:
+def provide(file: ProfileFile, folder: Path) -> None:
     """Make sure that the folder has the file, with the right bytes."""
     target = folder / file.name
     check = FileCheck(file.algorithm, file.hash, file.size)
@@ -56,7 +56,7 @@ def _copies(target: Path, check: FileCheck) -> Iterator[Path]:
 
 
 def _copy(source: Path, target: Path) -> None:
-    """Never a link: install scripts change their files, and the cache must stay as it is."""
+    """Copy the file. A link would let an install script change the cache."""
     if source != target:
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(source, target.with_name(f".{target.name}.copy")).replace(target)

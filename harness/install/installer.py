@@ -21,11 +21,12 @@ from pts_py.harness.install.interpreters import (
     shared_code_folder,
 )
 from pts_py.harness.install.model import Installation, PythonSetup, Unsupported
-from pts_py.harness.install.records import Record, read_record
+from pts_py.harness.install.records import InstallRecord, read_record
 from pts_py.harness.install.scripts import check_support
 from pts_py.harness.install.system_packages import require_packages
 from pts_py.harness.install.variables import first_on_path, script_variables, workload_variables
 from pts_py.harness.messages import notify
+from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.privacy import scrub
 
 __all__ = ["Installation", "Installer", "PythonSetup", "Unsupported", "install", "installed"]
@@ -35,7 +36,7 @@ Outcome = TypeVar("Outcome")
 
 class _Python(NamedTuple):
     path: Path
-    record: Record
+    record: InstallRecord
     log: Path
     pinned: bool
 
@@ -47,7 +48,7 @@ class _Python(NamedTuple):
 
 class Installer:
     """Serves one command, and takes each step once for all the cases that share it, even if it
-    fails. With `may_install` off, whatever is missing is a failure; `force` rebuilds it all."""
+    fails. With `may_install` off, a missing install is bad input; `force` rebuilds it all."""
 
     def __init__(self, *, may_install: bool = True, force: bool = False) -> None:
         self._may_install, self._force = may_install, force
@@ -97,7 +98,7 @@ class Installer:
         profile = case.profile
         if setup.python and not setup.pip:
             packages, log = check_users_python(case, setup.python)
-            return _Python(setup.python, Record(packages=packages), log, pinned=False)
+            return _Python(setup.python, InstallRecord(packages=packages), log, pinned=False)
         if not (profile.is_python or profile.file(case.requirements) or setup.pip):
             return None
         if not setup.pip:
@@ -106,29 +107,32 @@ class Installer:
         record = self._current(profile, lambda: environment.record, environment.build)
         return _Python(environment.python, record, environment.log, pinned=True)
 
-    def _built(self, profile: Profile, python: _Python | None) -> Record:
+    def _built(self, profile: Profile, python: _Python | None) -> InstallRecord:
         if profile.parent:
             self._built(profile.parent, python)
 
-        def existing() -> Record | None:
+        def existing() -> InstallRecord | None:
             record = read_record(install_folder(profile.id))
             current = record and record.fingerprint == builder.build_fingerprint(profile)
             return record if current else None
 
-        def build() -> Record:
+        def build() -> InstallRecord:
             environment = script_variables(profile)
             return builder.build(profile, python.apply_to(environment) if python else environment)
 
         return self._once(("build", profile.id), partial(self._current, profile, existing, build))
 
     def _current(
-        self, profile: Profile, existing: Callable[[], Record | None], make: Callable[[], Record]
-    ) -> Record:
+        self,
+        profile: Profile,
+        existing: Callable[[], InstallRecord | None],
+        make: Callable[[], InstallRecord],
+    ) -> InstallRecord:
         with install_lock(profile.id):
             if not self._force and (record := existing()):
                 return record
             if not self._may_install:
-                raise Failure(
+                raise InputError(
                     f"{profile.id} is not installed, or its install is out of date. "
                     "Run `pts-py install` with the same arguments, or `pts-py benchmark`."
                 )

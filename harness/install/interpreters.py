@@ -1,4 +1,4 @@
-"""What a Python interpreter needs to run a workload, and the proof that it can."""
+"""Sets up a Python interpreter for workloads, and checks that their imports work."""
 
 import json
 import os
@@ -12,9 +12,9 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from pts_py.harness.catalog.model import Case
+from pts_py.harness.catalog.requirements import package_of, pinned_lines
 from pts_py.harness.install.folders import environments_folder, workload_cache
 from pts_py.harness.install.records import fingerprint_of
-from pts_py.harness.install.requirements import package_of, pinned_lines
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.install.variables import inherited_variables
 from pts_py.reporting.home import data_home
@@ -50,7 +50,7 @@ def check_imports(
 
 
 def check_users_python(case: Case, python: Path) -> tuple[dict[str, str], Path]:
-    """Prove a user's environment. Gives the log, and the versions that concern the profile only."""
+    """Check a user's environment. Gives the versions of the profile's packages, and the log."""
     profile = case.profile
     log = environments_folder(profile.id) / f"{fingerprint_of(str(python))}.log"
     write_atomically(log, b"", durable=False)

@@ -1,4 +1,4 @@
-"""The record that a finished install leaves. It is written last, so without it nothing counts."""
+"""The record of a finished install. It is written last, so a broken install has none."""
 
 import hashlib
 import time
@@ -14,7 +14,7 @@ from pts_py.reporting.results.atomic import write_atomically
 RECORD = "pts-py-install.json"
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class InstallRecord(Struct, frozen=True, omit_defaults=True):
     # A hash of all that went into the install, which is repeated when this changes.
     fingerprint: str = ""
     seconds: float = 0
@@ -30,19 +30,19 @@ def fingerprint_of(*parts: object) -> str:
 
 
 def stamp(path: Path) -> tuple[str, int, int]:
-    """What changes when a file is edited."""
+    """A file's path, size and time, for noticing an edit."""
     status = path.stat()
     return str(path), status.st_size, status.st_mtime_ns
 
 
-def read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> InstallRecord | None:
     try:
-        return msgspec.json.decode((folder / RECORD).read_bytes(), type=Record)
+        return msgspec.json.decode((folder / RECORD).read_bytes(), type=InstallRecord)
     except (OSError, msgspec.DecodeError, UnicodeDecodeError):
         return None
 
 
-def write_record(folder: Path, record: Record) -> None:
+def write_record(folder: Path, record: InstallRecord) -> None:
     write_atomically(folder / RECORD, msgspec.json.format(msgspec.json.encode(record)))
 
 

@@ -20,7 +20,7 @@ _TELLING = re.compile(r"error\b|not found|no such file|cannot ", re.IGNORECASE)
 class Steps(NamedTuple):
     """The steps that share a log."""
 
-    # What they do, as the subject of "... failed".
+    # The start of a failure's message, such as "The install of X".
     task: str
     log: Path
     cwd: Path

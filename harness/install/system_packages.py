@@ -1,4 +1,4 @@
-"""The system packages that a profile needs and the machine lacks. We only ever name them."""
+"""The system packages that a profile needs and the machine lacks. They are never installed."""
 
 import os
 import shlex

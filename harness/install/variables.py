@@ -34,7 +34,7 @@ _FIXED = {
 
 
 def inherited_variables() -> dict[str, str]:
-    """The caller's environment, less what would make every trial compile its imports anew."""
+    """The caller's environment, with bytecode caching on, so that trials do not recompile."""
     inherited = {**os.environ, **NO_TELEMETRY}
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)
     inherited.pop("LOG_FILE", None)
@@ -57,7 +57,7 @@ def workload_variables() -> dict[str, str]:
 
 
 def pts_variables() -> dict[str, str]:
-    """What PTS adds for every profile. A count of processors that the user has set stands."""
+    """What PTS adds for every profile. The user's own CPU counts are kept."""
     machine = machine_variables()
     counts = {"OMP_NUM_THREADS": machine["NUM_CPU_CORES"]}
     counts |= {name: value for name, value in machine.items() if name.startswith("NUM_CPU_")}

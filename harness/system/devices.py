@@ -60,7 +60,7 @@ def memory_bytes(tree: Tree) -> int:
 
 
 def memory_size(usable_bytes: int) -> str:
-    """The size as it was sold. Firmware and kernel keep a few percent, which varies by boot."""
+    """Round up to the nominal size, as firmware and kernel reserve a varying few percent."""
     gibibytes = usable_bytes / _GIBIBYTE
     if gibibytes < 0.8:
         return f"{usable_bytes // 2**20}MB" if usable_bytes >= 2**20 else ""

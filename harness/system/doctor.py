@@ -31,16 +31,16 @@ _REMEDIES = {
 }
 
 
-class Finding(NamedTuple):
+class NoiseSource(NamedTuple):
     problem: str
     remedy: str
 
 
-def diagnose(tree: Tree, facts: SystemFacts, idle: dict[str, float]) -> list[Finding]:
-    """The findings, with what is happening now before what is merely set."""
+def diagnose(tree: Tree, facts: SystemFacts, idle: dict[str, float]) -> list[NoiseSource]:
+    """The sources of noise: current load first, then settings."""
     return [
         *(
-            Finding(problem.format(idle[name]), remedy)
+            NoiseSource(problem.format(idle[name]), remedy)
             for name, (problem, remedy) in _REMEDIES.items()
             if idle.get(name, 0) >= conditions.DISTURBANCES[name].threshold
         ),
@@ -52,68 +52,74 @@ def diagnose(tree: Tree, facts: SystemFacts, idle: dict[str, float]) -> list[Fin
     ]
 
 
-def _memory(tree: Tree) -> Iterator[Finding]:
+def _memory(tree: Tree) -> Iterator[NoiseSource]:
     fields = tree.fields("proc/meminfo", ":")
     kilobytes = fields.get("MemAvailable", "").removesuffix(" kB")
     free = 1024 * int(kilobytes) if kilobytes.isdigit() else 0
     if 0 < free < _LOW_MEMORY_SHARE * memory_bytes(tree):
-        yield Finding(f"Only {free // 2**20} MB of memory is available.", "Close other programs.")
+        yield NoiseSource(
+            f"Only {free // 2**20} MB of memory is available.", "Close other programs."
+        )
 
 
-def _sharing(tree: Tree, facts: SystemFacts) -> Iterator[Finding]:
+def _sharing(tree: Tree, facts: SystemFacts) -> Iterator[NoiseSource]:
     if facts.virtual:
-        yield Finding(
+        yield NoiseSource(
             "This is a virtual machine: its speed drifts with the host's other guests.",
             "Compare settings with `--variant`, which measures them in the same rounds. To "
             "compare machines, use `--spread 60` and several instances of each.",
         )
     if (instance := dmi(tree, "product_name")).startswith(_BURSTABLE_INSTANCES):
-        yield Finding(
+        yield NoiseSource(
             f"A {instance} instance slows down when its CPU credits run out.",
             "Use a type with fixed performance, or set its credits to unlimited.",
         )
     if quota := min(cpu_quotas(tree.root), default=0):
-        yield Finding(
+        yield NoiseSource(
             f"A quota of {quota:g} CPUs pauses any test that uses more.",
             "Give the container whole cores instead, as with `docker run --cpuset-cpus`.",
         )
 
 
-def _clock(tree: Tree) -> Iterator[Finding]:
+def _clock(tree: Tree) -> Iterator[NoiseSource]:
     if others := [name for name in notes.governors(tree) if name not in ("performance", "")]:
-        yield Finding(
+        yield NoiseSource(
             f"The {'/'.join(others)} governor changes the clock with the load.",
             "Run `sudo cpupower frequency-set --governor performance`.",
         )
     if notes.boost_enabled(tree):
-        yield Finding(
+        yield NoiseSource(
             "Boost is on, so the clock follows the temperature.",
             "Leave it on if production does, and use `--trial-seconds 60` for the sustained "
             "speed. For steadier comparisons, turn it off in the firmware.",
         )
     if (profile := tree.text("sys/firmware/acpi/platform_profile")) not in ("performance", ""):
-        yield Finding(f"The power profile is {profile}.", "Run `powerprofilesctl set performance`.")
+        yield NoiseSource(
+            f"The power profile is {profile}.", "Run `powerprofilesctl set performance`."
+        )
 
 
-def _layout(tree: Tree) -> Iterator[Finding]:
+def _layout(tree: Tree) -> Iterator[NoiseSource]:
     processor = linux_processor(tree)
     if processor.nodes > 1:
-        yield Finding(
+        yield NoiseSource(
             f"Memory is split over {processor.nodes} NUMA nodes, so speed depends on placement.",
             "Keep to one node: `numactl --cpunodebind 0 --membind 0 pts-py benchmark ...`.",
         )
     if " + " in processor.name or tree.has("sys/devices/cpu_atom"):
-        yield Finding(
+        yield NoiseSource(
             "The cores are of several kinds, so speed depends on which a thread gets.",
             "Keep to the fast ones, which `lscpu -e` shows: `taskset -c 0-7 pts-py benchmark ...`.",
         )
 
 
-def _environment(facts: SystemFacts) -> Iterator[Finding]:
+def _environment(facts: SystemFacts) -> Iterator[NoiseSource]:
     if variables := facts.notes.get("environment-variables"):
-        yield Finding(
+        yield NoiseSource(
             f"Variables that affect speed are set: {variables}",
             "Unset any that production does not set. They are recorded with the run.",
         )
     if "Rosetta" in facts.software.get("System Layer", ""):
-        yield Finding("This Python is an x86 one, run by emulation.", "Install an arm64 Python.")
+        yield NoiseSource(
+            "This Python is an x86 one, run by emulation.", "Install an arm64 Python."
+        )

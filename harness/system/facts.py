@@ -32,7 +32,7 @@ def memory_mb() -> int:
     return devices.memory_bytes(THIS_MACHINE) // 2**20
 
 
-def operating_system() -> software.Distribution:
+def operating_system() -> software.OperatingSystem:
     if sys.platform == "darwin":
         return _mac_release(macos.sysctl())
     return software.distribution(THIS_MACHINE)
@@ -108,11 +108,11 @@ def describe_mac(sysctl: dict[str, str]) -> SystemFacts:
     )
 
 
-def _mac_release(sysctl: dict[str, str]) -> software.Distribution:
-    return software.Distribution("macos", "macOS", sysctl.get("kern.osproductversion", ""))
+def _mac_release(sysctl: dict[str, str]) -> software.OperatingSystem:
+    return software.OperatingSystem("macos", "macOS", sysctl.get("kern.osproductversion", ""))
 
 
-def _system_software(release: software.Distribution) -> dict[str, str]:
+def _system_software(release: software.OperatingSystem) -> dict[str, str]:
     kernel = os.uname()
     return {
         "OS": f"{release.name} {release.version}".strip(),

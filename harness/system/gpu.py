@@ -47,7 +47,7 @@ class Gpu:
         return str(self._ask("UUID")).startswith(start)
 
     def runs_our_process(self) -> bool:
-        """In a container NVML gives the host's process IDs, so a new unknown ID counts as ours."""
+        """Whether a child of ours uses it. In a container, any new ID that we cannot see counts."""
         ours = {child.pid for child in psutil.Process().children(recursive=True)}
         new = self._processes() - self._earlier_processes
         return any(pid in ours or not psutil.pid_exists(pid) for pid in new)

@@ -27,7 +27,7 @@ class Monitor:
 
     def __enter__(self) -> Self:
         for sensor in self._sensors:
-            # A sensor that has gone since it was chosen must not cost the trial.
+            # Skip a sensor that has become unreadable, so that the trial still runs.
             with suppress(Unreadable):
                 self._readers[sensor] = sensor.start()
         self._last_read = time.monotonic()

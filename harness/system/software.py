@@ -13,7 +13,7 @@ _COMPILERS = {"gcc": "GCC", "clang": "Clang", "nvcc": "CUDA"}
 _MOUNT_OPTION = re.compile(r"r[ow]|\w*atime|sync|discard|nobarrier|(?:data|compress)=[\w:]+")
 
 
-class Distribution(NamedTuple):
+class OperatingSystem(NamedTuple):
     id: str
     name: str
     version: str
@@ -25,12 +25,12 @@ class Mount(NamedTuple):
     scheduler: str = ""
 
 
-def distribution(tree: Tree) -> Distribution:
+def distribution(tree: Tree) -> OperatingSystem:
     fields = tree.fields("etc/os-release", "=") or tree.fields("usr/lib/os-release", "=")
     identifier, name, version = (
         fields.get(key, "").strip("\"'") for key in ("ID", "NAME", "VERSION_ID")
     )
-    return Distribution(identifier, name.removesuffix(" GNU/Linux"), version)
+    return OperatingSystem(identifier, name.removesuffix(" GNU/Linux"), version)
 
 
 def compilers() -> str:

@@ -71,7 +71,7 @@ def test_hosts_must_be_named_and_a_run_must_exist(pts):
     assert "No fleet run" in pts("fleet", "collect", status=2).stderr
 
 
-def test_the_same_code_gives_the_same_parcel(tmp_path):
+def test_the_same_code_gives_the_same_bundle(tmp_path):
     contents = code_contents()
     assert {"pip/__main__.py", "pts_py/profiles/onnx/test-definition.xml"} <= set(contents)
     few = dict(list(contents.items())[:5])

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from pts_py.harness.catalog.profiles import load_profile
+from pts_py.harness.catalog.requirements import package_of, pinned_lines, without_packages
 from pts_py.harness.errors import Failure
 from pts_py.harness.install.environments import PinnedEnvironment
 from pts_py.harness.install.installer import Installer, PythonSetup
 from pts_py.harness.install.manage import installed_profiles
-from pts_py.harness.install.requirements import package_of, pinned_lines, without_packages
 from pts_py.reporting.errors import InputError
 
 

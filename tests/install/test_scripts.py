@@ -13,6 +13,7 @@ from pts_py.harness.install.installer import Installer, Unsupported
 from pts_py.harness.install.manage import installed_profiles
 from pts_py.harness.install.scripts import run_script, take_status
 from pts_py.harness.process.supervisor import Supervisor
+from pts_py.reporting.errors import InputError
 
 
 @pytest.fixture
@@ -43,7 +44,7 @@ def test_a_failed_install_names_cause_and_log_and_does_not_count(installing, cas
         Installer()(case)
     assert Path(str(failure.value).rpartition("The log is ")[2]).is_file()
     assert installed_profiles() == []
-    with pytest.raises(Failure, match="is not installed"):
+    with pytest.raises(InputError, match="is not installed"):
         Installer(may_install=False)(case)
 
 

@@ -4,7 +4,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from pts_py.harness.catalog.profiles import load_profile
-from pts_py.harness.install.requirements import pinned_lines
+from pts_py.harness.catalog.requirements import pinned_lines
 from tests.models.conftest import PROFILES
 
 

@@ -1,7 +1,7 @@
 """A profile's requirements file, and a variant's changes to it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
@@ -20,7 +20,7 @@ def pinned_lines(profile: Profile, file_name: str) -> list[str]:
     path = profile.file(file_name)
     if path is None and file_name != REQUIREMENTS:
         raise InputError(f"{profile.folder} has no requirements file {file_name}.")
-    return _lines(path.resolve(), ()) if path else []
+    return list(_lines(path.resolve(), ())) if path else []
 
 
 def package_of(requirement: str) -> str:
@@ -35,20 +35,24 @@ def without_packages(lines: list[str], packages: Collection[str]) -> list[str]:
     return [line for line in lines if _BUILD_SUFFIX.sub("", package_of(line)) not in replaced]
 
 
-def _lines(path: Path, includers: tuple[Path, ...]) -> list[str]:
-    if path in includers:
-        raise InputError(f"{path} includes itself.")
+def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """A requirements file's lines, with continuations joined and without comments or blanks."""
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
-    lines = []
-    for written in text.replace("\\\n", " ").splitlines():
-        line = re.sub(r"(?:^|\s)#.*", "", written).strip()
+    for written in re.finditer(r"(?:\\\n|.)+", text):
+        if line := re.sub(r"(?:^|\s)#.*", "", written[0].replace("\\\n", " ")).strip():
+            yield text.count("\n", 0, written.start()) + 1, line
+
+
+def _lines(path: Path, includers: tuple[Path, ...]) -> Iterator[str]:
+    if path in includers:
+        raise InputError(f"{path} includes itself.")
+    for _, line in numbered_lines(path):
         if included := _INCLUDE.fullmatch(line):
-            lines += _lines((path.parent / included[1]).resolve(), (*includers, path))
-        elif line:
-            lines.append(line)
-    return lines
+            yield from _lines((path.parent / included[1]).resolve(), (*includers, path))
+        else:
+            yield line
