@@ -80,10 +80,11 @@ def pts(tmp_path):
 
 @pytest.fixture(scope="session")
 def shared():
-    """The reference material beside the checkout."""
+    """The reference material beside the checkout; in CI its absence is a failure."""
     folder = ROOT.parent / "shared"
     if not folder.is_dir():
-        pytest.skip("the reference files are not beside this checkout")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("the reference files are not beside this checkout")
     return folder
 
 

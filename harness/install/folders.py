@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from pts_py.harness.pts_variables import is_switched_on
-from pts_py.reporting.home import data_home, pts_data_folders
+from pts_py.reporting.home import data_home, pts_data_folders, typed_path
 
 _PTS_SYSTEM_CACHE = Path("/var/cache/phoronix-test-suite/download-cache")
 
@@ -52,7 +52,7 @@ def download_caches() -> list[Path]:
     named = filter(None, os.environ.get("PTS_DOWNLOAD_CACHE", "").split(":"))
     return [
         download_cache(),
-        *(Path(folder).expanduser().absolute() for folder in named),
+        *(typed_path(folder).absolute() for folder in named),
         *(folder / "download-cache" for folder in pts_data_folders()),
         _PTS_SYSTEM_CACHE,
     ]

@@ -32,6 +32,8 @@ def read_logs(comparison: Comparison, folder: Path | None) -> Logs:
     room, left_out = MOST_BYTES_IN_ALL, 0
     for row, cell in sorted(cells, key=lambda pair: not pair[1].failed):
         path = log_path(folder, row.result.key, cell.run)
+        if not path.exists():
+            path = log_path(folder, row.result.pts_hash, cell.run)
         # A result from somebody else may hold a link to a private file of ours.
         if not path.is_file() or not path.resolve().is_relative_to(folder.resolve()):
             continue

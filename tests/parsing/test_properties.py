@@ -1,7 +1,6 @@
 """What holds for any template and any log."""
 
 import math
-from contextlib import suppress
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -46,10 +45,18 @@ positive = st.floats(min_value=1e-300, max_value=1e300)
 )
 def test_any_log_gives_a_positive_value_or_a_message(read, template, values, noise, fields):
     lines = [template.replace(KEYS[0], v).replace(KEYS[2], "1e-999") for v in values]
-    with suppress(Failure):
-        for metric in read(template, "\n".join([noise, *lines]), **fields):
+    log = "\n".join([noise, *lines])
+    try:
+        metrics = read(template, log, **fields)
+    except Failure as failure:
+        assert str(failure).startswith("no result: ")
+    else:
+        assert metrics
+        for metric in metrics:
             assert metric.text or 0 < metric.value < math.inf
             assert metric.text or float(value_text([metric] * len(values or "1"))) > 0
+    # Whatever precedes it, a sound last line is read.
+    assert read("Score: #_RESULT_#", f"{log}\nScore: 2.5\n")[0].value == 2.5
 
 
 @examples

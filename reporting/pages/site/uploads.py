@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import compare
@@ -108,7 +109,9 @@ class Addresses:
 
     def claim(self, name: str, file: ResultFile) -> str:
         """A result updates the one of its name with which it shares a run, and no other."""
-        earlier = (s for one in _identities(file) for s in self._published.get((name, one), ()))
+        # pts-py 0.1 published a saved result under its name without the punctuation.
+        keys = product((name, folder_name(name)), _identities(file))
+        earlier = (slug for key in keys for slug in self._published.get(key, ()))
         slug = next((s for s in earlier if s not in self._claimed), "") or self._new_slug(name)
         self._claimed.add(slug)
         return slug

@@ -1,0 +1,1 @@
+<PhoronixTestSuite><ResultsParser><OutputTemplate>Score: #_RESULT_#</OutputTemplate></ResultsParser></PhoronixTestSuite>
