@@ -1,5 +1,6 @@
 """downloads.xml: the files that a profile needs, with their mirrors and hashes."""
 
+import re
 from typing import NamedTuple
 
 from pts_py.harness.catalog.machine import architecture
@@ -10,6 +11,7 @@ FILE_NAME = "downloads.xml"
 
 # The strongest first.
 _ALGORITHMS = ("SHA384", "SHA256", "MD5")
+_GITHUB_PAGE = re.compile(r"^(https://github\.com/[^/]+/[^/]+)/blob/")
 
 
 class ProfileFile(NamedTuple):
@@ -42,7 +44,8 @@ def _is_for_this_machine(package: Node) -> bool:
 
 
 def _download(package: Node) -> ProfileFile:
-    urls = package.items("URL")
+    # A `blob` address on GitHub is the file's web page, which some profiles give by mistake.
+    urls = tuple(_GITHUB_PAGE.sub(r"\1/raw/", url) for url in package.items("URL"))
     name = package.text("FileName") or (urls[0].rpartition("/")[2] if urls else "")
     if name in ("", ".", "..") or "/" in name:
         raise package.bad_value("FileName", "the name of a file, without a folder")

@@ -1,16 +1,20 @@
 import gzip
 import hashlib
 import random
+import shutil
 import socket
 import ssl
 import subprocess
 import time
 from http.server import BaseHTTPRequestHandler
+from pathlib import Path
 from socketserver import BaseRequestHandler
 
 import pytest
 import truststore
 
+from pts_py.harness.catalog.downloads import read_downloads
+from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.download.checks import FileCheck
 from pts_py.harness.download.mirrors import download
 from pts_py.harness.errors import Failure
@@ -146,6 +150,20 @@ def test_without_a_hash_the_size_must_be_right(file_server, target):
     assert not visible_files(target.parent)
     download([file_server(BODY)[0]], target, FileCheck(size=len(BODY)))
     download([file_server(BODY)[0]], target, DIGEST._replace(size=1))
+
+
+def test_an_archive_that_was_packed_again_may_differ_a_little_in_size(tmp_path):
+    (tmp_path / "weights").write_bytes(BODY)
+    archive = Path(shutil.make_archive(tmp_path / "m", "gztar", tmp_path, "weights"))
+    assert not FileCheck(size=len(BODY) - 1000).mismatch(archive)
+    assert FileCheck(size=2 * len(BODY)).mismatch(archive)
+    assert FileCheck(size=len(BODY) - 1).mismatch(tmp_path / "weights")
+
+
+def test_a_github_page_stands_for_its_file(make_profile, add_downloads):
+    url = "https://github.com/zoo/models/blob/4c46/blob/m.tar.gz"
+    (file,) = read_downloads(load_profile(add_downloads(make_profile("p", ""), {"URL": url})))
+    assert file.urls == ("https://github.com/zoo/models/raw/4c46/blob/m.tar.gz",)
 
 
 def test_a_handshake_that_is_cut_off_is_a_passing_fault(serve, target, pauses):
