@@ -2,10 +2,21 @@
 
 import re
 
+from pts_py.profiles.common.shapes import canonical_shapes
 from pts_py.profiles.common.workload import BadInput
 
 # In place of an input's values: leave an optional input out, or accept seeded values.
 ABSENT, SEEDED = "none", "seeded"
+
+
+def canonical(kind: str, text: str) -> str:
+    """The one spelling of an option that accepts `shapes`, `settings` or `values`."""
+    if kind == "shapes":
+        return canonical_shapes(text)
+    if kind == "settings":
+        return "+".join(f"{key}={value}" for key, value in sorted(parse_settings(text).items()))
+    items = sorted(parse_values(text).items())
+    return "+".join(f"{name}:{'+'.join(values)}" for name, values in items)
 
 
 def parse_settings(text: str) -> dict[str, str]:

@@ -48,6 +48,14 @@ def test_a_generated_model_gives_both_results_and_what_was_read_back(onnx_trial)
     assert len(trial.outputs) == 2000
 
 
+def test_a_trial_of_a_cached_model_does_not_import_onnx(onnx_trial, tmp_path, monkeypatch):
+    assert onnx_trial("--model", "small-cnn").status == 0
+    own = small_models.elementwise(tmp_path / "a.onnx")
+    (tmp_path / "onnx.py").write_text("raise SystemExit('onnx was imported')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    assert [onnx_trial("--model", model).status for model in ("small-cnn", own)] == [0, 0]
+
+
 def test_a_model_that_computes_something_else_earns_no_result(onnx_trial, model_cache):
     assert onnx_trial("--model", "small-cnn").status == 0
     (genuine,) = model_cache.rglob("small-cnn-224.onnx")

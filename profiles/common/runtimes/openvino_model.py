@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 import time
 from collections import Counter
@@ -13,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import openvino as ov
 from numpy.typing import NDArray
 
 from pts_py.profiles.common.cache import cache_folder
@@ -21,8 +21,12 @@ from pts_py.profiles.common.given_inputs import numpy_type
 from pts_py.profiles.common.graph import Graph, read_graph
 from pts_py.profiles.common.inputs import Inputs, naming_seeded
 from pts_py.profiles.common.shapes import InputSpec
-from pts_py.profiles.common.threads import allowed_cores, auto_threads
+from pts_py.profiles.common.threads import allowed_cores, auto_threads, cpu_quotas
 from pts_py.profiles.common.workload import BadInput, Skip, WorkloadError, brief
+
+# OpenVINO does without its model converter, which takes longer to import than all the rest.
+sys.modules["openvino.tools.ovc"] = None  # type: ignore[assignment]
+import openvino as ov  # noqa: E402
 
 # Each compute type, by the name under which a device lists it among its capabilities.
 CAPABILITIES = {"f32": "FP32", "bf16": "BF16", "f16": "FP16"}
@@ -197,7 +201,20 @@ def load(
         start = time.perf_counter()
         with naming_seeded(inputs):
             model = OpenVinoModel(source, inputs.arrays, **setup)
-        return model, inputs, (reading + time.perf_counter() - start) * 1000
+        load_ms = (reading + time.perf_counter() - start) * 1000
+    if graph and not model.is_int8 and (stored := _quantised_weights(source)):
+        model.facts["precision"] = f"{stored} weights in {model.facts['precision']}"
+    return model, inputs, load_ms
+
+
+def _quantised_weights(model: Any) -> str:
+    """The type of any quantised weights, which OpenVINO may unpack and compute with as floats."""
+    types = {
+        node.get_output_element_type(0).get_type_name()
+        for node in model.get_ops()
+        if node.get_type_name() == "Constant" and len(node.get_output_shape(0)) > 1
+    }
+    return "int4" if types & {"u4", "i4"} else "int8" if types & INT8_TYPES else ""
 
 
 def _values(tensor: Any) -> NDArray[Any]:
@@ -237,7 +254,8 @@ def _config(device: str, precision: str, hint: str, threads: int, auto: bool) ->
         # OpenVINO follows the affinity, but not a quota.
         if not auto or threads < len(allowed_cores()):
             config["INFERENCE_NUM_THREADS"] = threads
-        config["ENABLE_HYPER_THREADING"] = threads > auto_threads()
+        if not auto or any(q < sum(map(len, allowed_cores())) for q in cpu_quotas(Path("/"))):
+            config["ENABLE_HYPER_THREADING"] = threads > auto_threads()
     elif not auto:
         raise BadInput(f"OpenVINO would ignore the number of threads on the {device}")
     else:

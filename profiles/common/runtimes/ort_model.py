@@ -20,6 +20,7 @@ from pts_py.profiles.common.given_inputs import Arrays
 from pts_py.profiles.common.inputs import Inputs, digest, naming_seeded
 from pts_py.profiles.common.runtimes import ort_values
 from pts_py.profiles.common.runtimes.cuda import Gpu, find_gpu, tensorrt_version
+from pts_py.profiles.common.runtimes.ort_requests import BoundRequest, RawRequest, Request
 from pts_py.profiles.common.runtimes.ort_settings import CUDA_GRAPH_SWITCHES, check_tuning, is_on
 from pts_py.profiles.common.shapes import InputSpec
 from pts_py.profiles.common.threads import allowed_cores
@@ -62,55 +63,6 @@ class SessionSetup(NamedTuple):
     operators: Path | None = None
 
 
-class Request:
-    """Each call is one whole inference, from arrays in host memory to arrays in host memory."""
-
-    def __init__(self, session: Any, feed: dict[str, Any]) -> None:
-        self.session = session
-        self.feed = feed
-        self.last: list[Any] = []
-
-    def __call__(self) -> None:
-        self.last = self.session.run(None, self.feed)
-
-    def outputs(self) -> list[Any]:
-        return self.last
-
-
-class RawRequest(Request):
-    """For a model with an output of a type that NumPy lacks."""
-
-    def __init__(self, session: Any, feed: dict[str, Any]) -> None:
-        super().__init__(session, {name: ort_values.to_value(each) for name, each in feed.items()})
-
-    def __call__(self) -> None:
-        self.last = self.session.run_with_ort_values(None, self.feed)
-
-    def outputs(self) -> list[Any]:
-        return [ort_values.to_array(value) for value in self.last]
-
-
-class BoundRequest(Request):
-    """Inputs and outputs stay in the device's memory, so that no copy is timed."""
-
-    def __init__(self, session: Any, feed: dict[str, Any], memory: str) -> None:
-        super().__init__(session, feed)
-        index = int(session.get_provider_options()[session.get_providers()[0]].get("device_id", 0))
-        self.binding = session.io_binding()
-        for name, array in feed.items():
-            self.binding.bind_ortvalue_input(name, ort_values.to_value(array, memory, index))
-        for output in session.get_outputs():
-            self.binding.bind_output(output.name, memory, index)
-        self.binding.synchronize_inputs()
-
-    def __call__(self) -> None:
-        # A run waits for its own stream. `synchronize_outputs` would wait for every caller's.
-        self.session.run_with_iobinding(self.binding)
-
-    def outputs(self) -> list[Any]:
-        return list(self.binding.copy_outputs_to_cpu())
-
-
 class OrtModel:
     def __init__(self, path: Path, setup: SessionSetup) -> None:
         self.path = path
@@ -127,9 +79,12 @@ class OrtModel:
 
     def request(self, arrays: Arrays, on_device: bool = False) -> Request:
         feed = ort_values.feed(self.input_specs(), arrays)
+        outputs = [ort_values.spec_of(each) for each in self.session.get_outputs()]
         if on_device:
+            for spec in (*self.input_specs(), *outputs):
+                if spec.holder or spec.dtype == "object" or ort_values.is_raw(spec):
+                    raise BadInput(f"the type of {spec.name} cannot be kept in a device's memory")
             return BoundRequest(self.session, feed, "cpu" if self.setup.device == "cpu" else "cuda")
-        outputs = map(ort_values.spec_of, self.session.get_outputs())
         return (RawRequest if any(map(ort_values.is_raw, outputs)) else Request)(self.session, feed)
 
     def settings(self) -> dict[str, str]:
@@ -220,13 +175,13 @@ def describe_placement(trace: Trace, wanted: str) -> dict[str, str]:
 def traced_precision(trace: Trace) -> str:
     """The type that the multiplications computed in. A quantised model has few that are not."""
     nodes = [node for each in trace.values() for node in each]
+    unpacks = any(name in ("MatMulNBits", "DequantizeLinear") for name, _ in nodes)
     nodes = [node for node in nodes if HEAVY.search(node[0])] or nodes
     if any(INT8.search(name) for name, _ in nodes):
         return "int8"
     types = Counter(FLOAT_TYPES[dtype] for _, dtype in nodes if dtype in FLOAT_TYPES)
     precision = next((name for name, _ in types.most_common(1)), "")
-    is_packed = any(name == "MatMulNBits" for name, _ in nodes)
-    return f"{precision} on quantised weights" if is_packed else precision
+    return f"{precision} on quantised weights" if precision and unpacks else precision
 
 
 def provider_chain(path: Path, setup: SessionSetup) -> list[tuple[str, dict[str, str]]]:
