@@ -49,7 +49,8 @@ def _within_results(rows: list[Row]) -> list[Difference]:
         by_label: dict[str, dict[str, str]] = {}
         for run, cell in row.cells.items():
             if (extras := cell.extras) is not NO_EXTRAS:
-                for label, text in {"Version": extras.version, **extras.settings}.items():
+                facts = {"Version": extras.version, "Profile files": extras.program}
+                for label, text in (facts | extras.settings).items():
                     if text:
                         by_label.setdefault(f"{label} ({row.result.title})", {})[run] = text
         for label, by_run in by_label.items():

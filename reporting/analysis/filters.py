@@ -35,7 +35,7 @@ def is_scattered(cell: Cell) -> bool:
 
 def is_unstable(cell: Cell) -> bool:
     """Its samples scatter widely, or its trials ended before the interval was narrow enough."""
-    return is_scattered(cell) or cell.stop in ("trial-limit", "time-limit", "interrupted")
+    return is_scattered(cell) or cell.sample.extras.stop not in (None, "stable", "fixed")
 
 
 def is_noisy(row: Row) -> bool:

@@ -15,6 +15,7 @@ _STOPS = {
     "trial-limit": "not stable at the trial limit",
     "time-limit": "not stable at the time limit",
     "interrupted": "interrupted",
+    "failures": "stopped because its trials kept failing",
 }
 
 

@@ -8,7 +8,7 @@ FORMAT = 2
 # The distribution of the times of calls or requests, which gives an entry's p50, p90 and p99.
 LATENCY = "latency"
 
-StopReason = Literal["stable", "fixed", "trial-limit", "time-limit", "interrupted"]
+StopReason = Literal["stable", "fixed", "trial-limit", "time-limit", "interrupted", "failures"]
 # Only primary metrics decide stopping, enter means and are counted in answers. A secondary one
 # has a verdict of its own, and one for information has none.
 Role = Literal["primary", "secondary", "info"]
@@ -100,6 +100,8 @@ class EntryExtras(StoredRecord, frozen=True):
     failures: list[str] = []
     # The version of the measured program that really ran.
     version: str = ""
+    # A digest of a local profile's scripts.
+    program: str = ""
     paired_option: PairedOption | None = None
     # What the machine resolved, such as threads or precision. Differences are listed.
     settings: dict[str, str] = {}
