@@ -27,12 +27,14 @@ from pts_py.reporting.analysis.verdicts import Verdicts, combined_error
 from pts_py.reporting.results.edits import find_run
 from pts_py.reporting.results.extras import NO_EXTRAS
 from pts_py.reporting.results.model import ResultFile
+from pts_py.reporting.results.near_matches import join_spellings
 
 
 def compare(
     file: ResultFile, baseline: str | None = None, thresholds: Thresholds = DEFAULT_THRESHOLDS
 ) -> "Comparison":
     """Compare every run with `baseline`, by default the first run that has an entry."""
+    file = join_spellings(file)
     table = Table(file.runs, map(read_result, file.results), thresholds)
     return Comparison(file, table, baseline)
 

@@ -11,6 +11,7 @@ from pts_py.reporting.results.extras import OptionChoice, PairedOption
 from pts_py.reporting.results.model import ResultFile
 from tests.pages import made_up
 from tests.pages.made_up import entry, result, run
+from tests.results.test_migration import stored
 
 RUNS = run("a", cores=2, price="10"), run("b", cores=8, price="40")
 RATE = result("rate", [entry("a", [10], {"min-result": 5}, watts=5), entry("b", [40], watts=10)])
@@ -96,6 +97,13 @@ def test_backends_are_judged_in_pairs_against_one_that_ran(backends, baseline, r
     assert [(line.run, line.device) for line in table.lines] == [("a", "CPU"), ("b", "CPU")]
     found = table.lines[1].cells["V"].versus
     assert (found.low, found.verdict, found.paired) == (pytest.approx(ratio), "faster", True)
+
+
+def test_stored_backends_get_their_table():
+    (table,) = backend_tables(api.compare(stored("backends")))
+    assert (table.columns, table.lines[0].device) == (["ONNX Runtime", "OpenVINO f32"], "CPU")
+    found = table.lines[0].cells["OpenVINO f32"].versus
+    assert [found.ratio, found.low, found.high] == pytest.approx([0.734, 0.727, 0.741], abs=5e-4)
 
 
 def test_a_fleet_is_grouped_and_its_slow_host_named():

@@ -90,7 +90,7 @@ def test_what_counts_as_near():
 
     assert is_near(description="Level 9") and is_near(arguments="--best") and is_near(scale="msec")
     assert not is_near(description="Level: 1", arguments="-1")
-    assert not is_near(scale="Seconds")
+    assert not is_near(scale="Joules")
     assert not is_near(profile="py/zip-1.2.3")
 
 
