@@ -2,7 +2,7 @@
 
 import os
 import re
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser
 from collections.abc import Iterable
 from copy import copy
 from importlib import import_module
@@ -20,45 +20,50 @@ _RESULT_GROUPS = ("Compare", "Show and publish", "Manage results")
 class CommandParser(ArgumentParser):
     """An argument `NAME=value` sets a variable, as in PTS, and flags may stand anywhere."""
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        # The `nargs` of each flag.
+        self._nargs: dict[str, int | str | None] = {}
+        super().__init__(*args, **options)
+
+    def add_argument(self, *names: str, **options: Any) -> Action:
+        action = super().add_argument(*names, **options)
+        self._nargs |= dict.fromkeys(action.option_strings, action.nargs)
+        return action
+
     def parse_args(self, args: Iterable[str] | None = None, namespace: Any = None) -> Any:
         words = self._without_assignments(list(args or ()))
         parsed, left_over = self.parse_known_args(words, copy(namespace))
         if not left_over:
             return parsed
-        if self._subparsers is None and "--" not in words:
+        if "--" not in words:
             return super().parse_intermixed_args(words, namespace)
         return super().parse_args(words, namespace)
 
     parse_intermixed_args = parse_args
 
     def _without_assignments(self, words: list[str]) -> list[str]:
+        command = COMMANDS.get(self.get_default("command"))
+        takes_names = any(command in GROUPS[group].values() for group in _RESULT_GROUPS)
         kept: list[str] = []
         # How many of the following words belong to a flag, as in `--option MODEL=ViT`.
         flag_values = 0
-        command = COMMANDS[self.get_default("command")]
-        takes_names = any(command in GROUPS[group].values() for group in _RESULT_GROUPS)
         for word in words:
-            if "--" in kept:
+            may_assign = _OUR_VARIABLE.match(word) if takes_names else not flag_values
+            if "--" in kept or not (may_assign and _assign(word)):
                 kept.append(word)
-            elif word.startswith("-"):
-                kept.append(word)
-                flag_values = self._value_count(word, len(words))
-            elif (
-                flag_values or (takes_names and not _OUR_VARIABLE.match(word)) or not _assign(word)
-            ):
-                kept.append(word)
+            if word.startswith("-"):
+                nargs = 0 if "=" in word else self._nargs.get(word)
+                flag_values = nargs if isinstance(nargs, int) else len(words) if nargs == "+" else 1
+            else:
                 flag_values = max(flag_values - 1, 0)
         return kept
 
-    def _value_count(self, flag: str, many: int) -> int:
-        if "=" in flag:
-            return 0
-        action = self._option_string_actions.get(flag)
-        nargs = action.nargs if action else None
-        return nargs if isinstance(nargs, int) else many if nargs in ("+", "*") else 1
-
 
 def dispatch(argv: list[str]) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        from pts_py.harness.cli.completion import complete
+
+        return complete()
     while argv and _assign(argv[0]):
         argv = argv[1:]
     typed, *arguments = argv or ["help"]

@@ -152,18 +152,21 @@ def test_a_terminal_that_lacks_a_character_gets_an_escape(pts, tmp_path):
         ("pts-py no-such-command ", []),
     ],
 )
-def test_completion(output, zipper, saved, line, expected):
-    assert sorted(output("completion", "--line", line).split()) == sorted(expected)
+def test_completion(pts, tmp_path, zipper, saved, line, expected):
+    (answer := tmp_path / "answer").touch()
+    request = {"_ARGCOMPLETE": "1", "COMP_LINE": line, "COMP_POINT": str(len(line))}
+    pts(env=request | {"_ARGCOMPLETE_STDOUT_FILENAME": str(answer), "_ARGCOMPLETE_SHELL": "fish"})
+    assert sorted(answer.read_text().split()) == sorted(expected)
 
 
 def test_the_script_completes_in_bash(require_program):
     script = """eval "$(pts-py completion bash)"
         COMP_LINE='pts-py run onnx --option executor=P'; COMP_POINT=${#COMP_LINE}
-        _pts_py; echo "${COMPREPLY[@]}" """
+        _python_argcomplete pts-py; echo "${COMPREPLY[@]}" """
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         [require_program("bash"), "-c", script],
         env=os.environ | {"PATH": path},
         capture_output=True,
     )
-    assert done.stdout == b"Parallel\n"
+    assert done.stdout.split() == [b"Parallel"]
