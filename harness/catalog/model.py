@@ -47,6 +47,15 @@ class Option(NamedTuple):
 OptionPairs = tuple[tuple[str, str], ...]
 
 
+class TrialLimits(NamedTuple):
+    """What a case of the profile gets unless the user asks for more or less."""
+
+    least: int
+    most: int
+    case_seconds: float
+    timeout_seconds: float
+
+
 class Profile(NamedTuple):
     # `repo/name-X.Y.Z`; a local profile may have no version.
     id: str
@@ -80,6 +89,7 @@ class Profile(NamedTuple):
     project_url: str = ""
     tags: tuple[str, ...] = ()
 
+    limits: TrialLimits = TrialLimits(6, 30, 5 * 60, 15 * 60)
     options: tuple[Option, ...] = ()
     default_cases: tuple[OptionPairs, ...] = ()
     exclusions: tuple[OptionPairs, ...] = ()
@@ -118,6 +128,10 @@ class Profile(NamedTuple):
     def lineage(self) -> "tuple[Profile, ...]":
         """This profile, then the one it extends, and so on."""
         return (self, *self.parent.lineage) if self.parent else (self,)
+
+    @property
+    def has_case_scripts(self) -> bool:
+        return any(p.script(step) for p in self.lineage for step in ("pre", "interim", "post"))
 
     def script(self, step: str) -> Path | None:
         """This profile's own script for a step such as `install`; the platform's form wins."""
@@ -170,7 +184,8 @@ class Case(NamedTuple):
     @property
     def requirements(self) -> str:
         """The name of the requirements file that this case is installed from."""
-        return next((c.requirements for c in self.choices if c.requirements), REQUIREMENTS)
+        named = [choice.requirements for choice in self.choices if choice.requirements]
+        return named[-1] if named else REQUIREMENTS
 
     @property
     def files(self) -> list[Path]:

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pts_py.harness.catalog.locations import BUNDLED_PROFILES, PROFILES, Location, locate_parent
 from pts_py.harness.catalog.menus import with_machine_menu
-from pts_py.harness.catalog.model import MenuEntry, Option, Profile
+from pts_py.harness.catalog.model import MenuEntry, Option, Profile, TrialLimits
 from pts_py.harness.catalog.names import BUNDLED, local_id, parse_id, split_version
 from pts_py.harness.catalog.xml_fields import Node, holder, read_definition
 from pts_py.reporting.errors import InputError
 
-ACCEPTED_KINDS = ("count", "file", "hub-file")
+ACCEPTED_KINDS = ("count", "file", "hub-file", "batch", "shapes", "settings", "values")
 NEEDS = ("nvidia-gpu",)
 _LONGEST_LINEAGE = 16
 
@@ -146,11 +146,24 @@ def _with_requirements(profile: Profile, definitions: list[Node]) -> Profile:
 
 def _with_options(profile: Profile, own: Node) -> Profile:
     return profile._replace(
+        limits=_limits(profile, own),
         options=tuple(_option(node, profile.is_python) for node in own.all("TestSettings/Option")),
         default_cases=tuple(node.settings(";") for node in own.all("TestSettings/DefaultCase")),
         exclusions=tuple(node.settings(";") for node in own.all("TestSettings/Exclude")),
         minimum_seconds=own.number("TestSettings/Default/MinimumLength"),
         maximum_seconds=own.number("TestSettings/Default/MaximumLength"),
+    )
+
+
+def _limits(profile: Profile, own: Node) -> TrialLimits:
+    # One trial of a profile written for PTS may need many minutes.
+    long = TrialLimits(profile.times_to_run, profile.limits.most, 20 * 60, 3 * 60 * 60)
+    usual = profile.limits if profile.is_python else long
+    return TrialLimits(
+        own.whole_number("TestSettings/Trials/Least") or usual.least,
+        own.whole_number("TestSettings/Trials/Most") or usual.most,
+        own.number("TestSettings/Trials/CaseSeconds") or usual.case_seconds,
+        own.number("TestSettings/Trials/TimeoutSeconds") or usual.timeout_seconds,
     )
 
 

@@ -1,4 +1,4 @@
-"""results-definition.xml: how a profile's figures are found in its log."""
+"""results-definition.xml: the metrics that a workload reports, or how to find them in a log."""
 
 import math
 from decimal import Decimal
@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 from pts_py.harness.catalog.model import Profile
 from pts_py.harness.catalog.xml_fields import Node, read_definition
+from pts_py.reporting.results.extras import Role
 
 FILE_NAME = "results-definition.xml"
 # What marks a number's place in an `OutputTemplate`.
 RESULT, MINIMUM, MAXIMUM = "#_RESULT_#", "#_MIN_RESULT_#", "#_MAX_RESULT_#"
+# The `MultiMatch` that makes a line graph of all matches.
+SERIES = "REPORT_ALL"
 
+_ROLES: dict[str, Role] = {"PRIMARY": "primary", "SECONDARY": "secondary", "INFO": "info"}
 _TIMER = "sys.time"
 # As in PTS: a timed program that ends sooner has most likely failed without saying so.
 _MINIMUM_SECONDS = 2.0
@@ -23,8 +27,9 @@ _FRAME_TIME_TEMPLATES = (
 
 
 class ResultsParser(NamedTuple):
-    """One `ResultsParser` block. The spaces in its texts matter."""
+    """A `ResultsParser` block, or with a name a `Metric`. The spaces in its texts matter."""
 
+    name: str = ""
     template: str = ""
     match_arguments: str = ""
     result_key: str = ""
@@ -51,7 +56,7 @@ class ResultsParser(NamedTuple):
     precision: int | None = None
     description: str = ""
     appended: str = ""
-    secondary: bool = False
+    role: Role = "primary"
 
     @property
     def suffix(self) -> str:
@@ -65,6 +70,11 @@ class ResultsDefinition(NamedTuple):
     # The names of the features that it uses and pts-py lacks.
     unsupported: tuple[str, ...] = ()
 
+    @property
+    def is_reported(self) -> bool:
+        """Whether the workload reports its metrics by name, so that its log is not parsed."""
+        return any(parser.name for parser in self.parsers)
+
     def without_suffixes(self, description: str) -> str:
         """A result's description as it was before a block appended its metric's name."""
         suffixes = [p.suffix for p in self.parsers if description.endswith(p.suffix)]
@@ -76,7 +86,7 @@ def read_results_definition(profile: Profile) -> ResultsDefinition:
     if path is None:
         return ResultsDefinition()
     root = read_definition(path)
-    parsers = tuple(_parser(block) for block in root.all("ResultsParser"))
+    parsers = tuple(_parser(block) for block in root.all("Metric") or root.all("ResultsParser"))
     monitors = {block.text("Sensor"): block for block in root.all("SystemMonitor")}
     lacking = [f"the result sensor {sensor}" for sensor in monitors if sensor not in (_TIMER, "")]
     if root.all("ImageParser"):
@@ -99,6 +109,7 @@ def _timer_minimum(block: Node | None) -> float | None:
 def _parser(block: Node) -> ResultsParser:
     multi_match = block.text("MultiMatch").upper()
     return ResultsParser(
+        name=block.text("Name"),
         template=block.raw("OutputTemplate"),
         match_arguments=block.raw("MatchToTestArguments"),
         result_key=block.text("ResultKey"),
@@ -123,7 +134,9 @@ def _parser(block: Node) -> ResultsParser:
         precision=_precision(block),
         description=block.text("ArgumentsDescription"),
         appended=block.text("AppendToArgumentsDescription"),
-        secondary=block.text("Importance").upper() == "SECONDARY",
+        role=_ROLES.get(
+            block.word("Role", tuple(_ROLES)) or block.text("Importance").upper(), "primary"
+        ),
     )
 
 

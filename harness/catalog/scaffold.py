@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pts_py.harness.catalog.model import Profile
 from pts_py.harness.catalog.names import existing_path
-from pts_py.harness.catalog.results_definition import MAXIMUM, MINIMUM, RESULT
+from pts_py.harness.catalog.results_definition import RESULT
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.names import distinct_name
 
@@ -112,7 +112,7 @@ if __name__ == "__main__":
 _REPORT = """\
     timing = measure(step)
     report.result("Milliseconds", timing.mean_ms, timing.min_ms, timing.max_ms)
-    report.settled = timing.warm_up.settled"""
+    report.timed(timing)"""
 
 _EXAMPLE = f"""\
 
@@ -216,8 +216,7 @@ def function_profile(name: str, folder: Path, function: str, requirements: Seque
     else:
         workload = _WORKLOAD.format(imports="", names="Report, run_workload", body=_EXAMPLE)
     executable = f"{re.sub('[.-]', '_', name)}_workload.py"
-    template = f"Milliseconds: {RESULT} min: {MINIMUM} max: {MAXIMUM}"
-    block = _PARSER.format(template=template, labels="")
+    block = "  <Metric>\n    <Name>Milliseconds</Name>\n  </Metric>"
     files = _definitions(name, executable, "Times a Python function.", "ms", "LIB", block)
     pins = ["# What the workload imports, pinned as NAME==VERSION.", *map(_text, requirements)]
     return {**files, executable: workload, "requirements.txt": "\n".join(pins) + "\n"}

@@ -16,7 +16,8 @@ CHILDREN = {
             RequiresCoreVersionMin RequiresCoreVersionMax RemoveInstallDirectoryOnReinstall Extends
             AllowResultsSharing AutoSaveResults EstimatedTimePerRun
             PythonImports Prepare CpuIndex""",
-        "TestSettings": "Default Option DefaultCase Exclude",
+        "TestSettings": "Default Option DefaultCase Exclude Trials",
+        "Trials": "Least Most CaseSeconds TimeoutSeconds",
         "Default": "Arguments PostArguments MinimumLength MaximumLength AllowCacheShare",
         "Option": """
             DisplayName Identifier ArgumentPrefix ArgumentPostfix DefaultEntry Message Menu
@@ -25,7 +26,10 @@ CHILDREN = {
         "Entry": "Name Value Message Requirements Needs",
     },
     "results-definition.xml": {
-        "PhoronixTestSuite": "ResultsParser SystemMonitor ExtraData ImageParser",
+        "PhoronixTestSuite": "ResultsParser SystemMonitor ExtraData ImageParser Metric",
+        "Metric": """
+            Name Role MatchToTestArguments ResultScale ResultProportion
+            AppendToArgumentsDescription""",
         "ResultsParser": """
             OutputTemplate MatchToTestArguments ResultKey FileFormat DeleteOutputBefore
             DeleteOutputAfter LineHint LineBeforeHint LineAfterHint TurnCharsToSpace

@@ -10,7 +10,7 @@ from pts_py.harness.catalog.selection import Selection, select
 from pts_py.harness.cli import run_arguments, status
 from pts_py.harness.cli.run_arguments import add_benchmark_arguments, expanded_variable
 from pts_py.harness.install.installer import install, installed
-from pts_py.harness.measure.benchmark import Outcome, begin, make_plan, resume
+from pts_py.harness.measure.benchmark import SavedRun, begin, make_plan, resume
 from pts_py.harness.measure.plan import Destination
 from pts_py.harness.measure.prepare import Installer
 from pts_py.harness.measure.variants import Variant, find_python, parse_variants, split_command
@@ -121,7 +121,7 @@ def _default_name(tests: list[str], selection: Selection) -> str:
     return store.claim_name(f"{subject[:50]} {time.strftime('%Y-%m-%d')}")
 
 
-def _report(outcome: Outcome, saved_as: str | None) -> int:
+def _report(outcome: SavedRun, saved_as: str | None) -> int:
     with uninterrupted():
         from pts_py.harness.cli.pages import write_saved_page
         from pts_py.reporting.analysis.comparison import compare

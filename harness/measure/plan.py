@@ -4,16 +4,21 @@ It holds paths and variables' values, so it is kept apart from the result, for i
 That it is here also shows that a journal was written in this data folder.
 """
 
+import hashlib
 import json
+import random
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from pts_py.harness.catalog.cases import has_option, with_option, without_options
-from pts_py.harness.catalog.model import Case, Choice
+from pts_py.harness.catalog.locations import BUNDLED_PROFILES
+from pts_py.harness.catalog.model import Case, Choice, Profile
+from pts_py.harness.catalog.names import BUNDLED
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.measure.record.resume import MachineSignature
 from pts_py.harness.measure.settings import Settings
@@ -41,7 +46,7 @@ class Job(Struct, frozen=True):
 
 
 class Destination(Struct, frozen=True):
-    """Where a run is saved, and under what words."""
+    """The result that a run is saved in, and its names."""
 
     result: str
     title: str
@@ -59,7 +64,9 @@ class Plan(Struct, frozen=True, kw_only=True):
     variants: list[Variant]
     jobs: list[Job]
     seed: int
-    surroundings: MachineSignature = MachineSignature()
+    machine: MachineSignature = field(default=MachineSignature(), name="surroundings")
+    # By profile ID.
+    program_digests: dict[str, str] = {}
 
     def run_id(self, variant: int) -> str:
         return f"{self.id}-{variant}"
@@ -103,6 +110,22 @@ def plan_jobs(cases: list[Case], variants: list[Variant]) -> list[Job]:
     return list(jobs.values())
 
 
+def shuffled(jobs: Sequence[Job], order: random.Random) -> list[Job]:
+    """A group's jobs in random order, with the variants of each case next to each other."""
+    places = {description: order.random() for description in sorted({j.description for j in jobs})}
+    return sorted(order.sample(jobs, len(jobs)), key=lambda job: places[job.description])
+
+
+def program_digest(profile: Profile) -> str:
+    """Of the files that decide what a user's own profile measures. Others have fixed versions."""
+    if profile.repository != "local":
+        return ""
+    patterns = ("*.sh", "*.py", "results-definition.xml", "downloads.xml")
+    files = [path for pattern in patterns for path in sorted(profile.folder.glob(pattern))]
+    content = b"".join(b"".join(path.read_bytes().splitlines()) for path in files)
+    return hashlib.sha256(content).hexdigest()[:12]
+
+
 def _under(variant: Variant, case: Case) -> Case:
     for key, value in variant.options.items():
         if has_option(case, key):
@@ -115,11 +138,12 @@ def plan_path(plan_id: str) -> Path:
 
 
 def save_plan(plan: Plan) -> None:
-    jobs = [{**asdict(job), "case": _stored(job.case)} for job in plan.jobs]
+    stored = msgspec.to_builtins(replace(plan, jobs=[]))
+    stored["jobs"] = [{**asdict(job), "case": _stored(job.case)} for job in plan.jobs]
     path = plan_path(plan.id)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     # Unlike msgspec's, this encoder keeps a path or a value that is not UTF-8.
-    write_atomically(path, json.dumps(msgspec.to_builtins({**asdict(plan), "jobs": jobs})).encode())
+    write_atomically(path, json.dumps(stored).encode())
 
 
 def load_plan(plan_id: str) -> Plan:
@@ -139,8 +163,13 @@ def _stored(case: Case) -> dict[str, Any]:
 
 
 def _restored(stored: dict[str, Any]) -> Case:
-    profile = load_profile(Path(stored["profile"]["folder"]), stored["profile"]["id"])
-    if profile.version != stored["profile"]["version"]:
+    then = stored["profile"]
+    folder = Path(then["folder"])
+    # An upgrade may have moved the bundled profiles.
+    folder = BUNDLED_PROFILES / folder.name if then["id"].startswith(f"{BUNDLED}/") else folder
+    profile = load_profile(folder, then["id"])
+    # Versions that differ only in the last part measure the same.
+    if profile.version.split(".")[:2] != then["version"].split(".")[:2]:
         raise InputError(f"{profile.id} has changed to version {profile.version} since the run.")
     choices = msgspec.convert(stored["choices"], tuple[Choice, ...])
     for choice in choices:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.errors import Failure
-from pts_py.harness.install.installer import Installation, PythonSetup, Unsupported
+from pts_py.harness.install.model import Installation, PythonSetup, Unsupported
 from pts_py.harness.measure import progress
-from pts_py.harness.measure.execute.context import ProcessContext
-from pts_py.harness.measure.execute.process import Launcher
+from pts_py.harness.measure.execute.launcher import Launcher
 from pts_py.harness.measure.plan import Job, Plan
 from pts_py.harness.measure.record.journal import Installed, JobFailed, Skipped
+from pts_py.harness.process.supervisor import Supervisor
 
 Installer = Callable[[Case, PythonSetup], Installation]
 
@@ -33,40 +33,38 @@ class PreparedJobs:
         return any(isinstance(event, JobFailed) for event in self.events)
 
 
-def prepare_jobs(
-    plan: Plan, jobs: list[Job], installer: Installer, context: ProcessContext
-) -> PreparedJobs:
+def prepare_jobs(plan: Plan, jobs: list[Job], installer: Installer) -> PreparedJobs:
     prepared = PreparedJobs()
-    for job in jobs:
-        variant = plan.variants[job.variant]
-        try:
-            if job.case.skip:
-                raise Unsupported(job.case.skip)
-            installation = installer(job.case, variant.setup)
-        except Unsupported as reason:
-            prepared.events.append(Skipped(job.index, str(reason)))
-        except Failure as failure:
-            prepared.events.append(JobFailed(job.index, str(failure)))
-        else:
-            launcher = Launcher(job, variant, installation, plan.settings, context)
-            _prepare(launcher, prepared)
+    with Supervisor() as supervisor:
+        for job in jobs:
+            variant = plan.variants[job.variant]
+            try:
+                if job.case.skip:
+                    raise Unsupported(job.case.skip)
+                installation = installer(job.case, variant.setup)
+            except Unsupported as reason:
+                prepared.events.append(Skipped(job.index, str(reason)))
+            except Failure as failure:
+                prepared.events.append(JobFailed(job.index, str(failure)))
+            else:
+                _prepare(Launcher(job, variant, installation, plan.settings), supervisor, prepared)
     return prepared
 
 
-def _prepare(launcher: Launcher, prepared: PreparedJobs) -> None:
+def _prepare(launcher: Launcher, supervisor: Supervisor, prepared: PreparedJobs) -> None:
     job, installation = launcher.job, launcher.installation
     prepared.events.append(
         Installed(job.index, installation.seconds, installation.packages, installation.entry_data)
     )
     if job.case.profile.prepares:
-        progress.say(f"Preparing {job.title}")
-        side, error = launcher.prepare()
+        progress.show_activity(f"Preparing {job.title}")
+        report, error = launcher.prepare(supervisor)
         if error:
             prepared.events.append(JobFailed(job.index, error))
-            prepared.transcripts[job.index] = launcher.transcript()
-            prepared.bad_input += [error] if side.bad_input else []
+            prepared.transcripts[job.index] = launcher.transcript(supervisor)
+            prepared.bad_input += [error] if report.bad_input else []
             return
-        if side.skip:
-            prepared.events.append(Skipped(job.index, side.skip))
+        if report.skip:
+            prepared.events.append(Skipped(job.index, report.skip))
             return
     prepared.launchers[job.index] = launcher

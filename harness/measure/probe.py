@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from pts_py.harness.measure import probe_kernels
-from pts_py.harness.measure.execute.context import ProcessContext
+from pts_py.harness.process.supervisor import Supervisor
 from pts_py.profiles.common.threads import auto_threads
 
 _TIMEOUT_SECONDS = 60
@@ -24,9 +24,9 @@ class ProbeReading(Struct, frozen=True, tag="probe"):
     threads: int = 0
 
 
-def run_probe(context: ProcessContext, round_number: int) -> ProbeReading | None:
+def run_probe(supervisor: Supervisor, round_number: int) -> ProbeReading | None:
     """One reading, or None if the probe failed; verdicts then allow for more drift."""
-    supervisor, scratch = context
+    scratch = supervisor.scratch
     threads, reading = auto_threads(), scratch / "probe.json"
     env = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     env |= {"READING": str(reading), "OMP_NUM_THREADS": str(threads)}

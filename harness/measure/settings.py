@@ -9,13 +9,6 @@ from pts_py.harness.catalog.model import Profile
 DEFAULT_TOLERANCE_PERCENT = 2.0
 DEFAULT_MAX_TRIALS = 30
 
-# Python workloads take short trials; a PTS profile may need many minutes for one.
-_SHORT_TRIALS = 6
-_SHORT_CASE_SECONDS = 5 * 60
-_SHORT_TIMEOUT_SECONDS = 15 * 60
-_LONG_CASE_SECONDS = 20 * 60
-_LONG_TIMEOUT_SECONDS = 3 * 60 * 60
-
 
 class Limits(Struct, frozen=True):
     """What the stopping rule allows one case."""
@@ -26,6 +19,9 @@ class Limits(Struct, frozen=True):
     min_seconds: float
     max_seconds: float
     fixed: bool
+    virtual: bool = True
+    # Pairs are measured until it is clear whether they lost more than this share.
+    loss_limit: float | None = None
 
     @property
     def usual_max_trials(self) -> float:
@@ -40,6 +36,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     trial_multiple: int = 1
     ignored_trials: frozenset[int] = frozenset()
     tolerance_percent: float = DEFAULT_TOLERANCE_PERCENT
+    loss_limit_percent: float | None = None
     min_case_seconds: float = 0
     timeout_seconds: float | None = None
     trial_seconds: float | None = None
@@ -50,26 +47,28 @@ class Settings(Struct, frozen=True, kw_only=True):
     sensors: tuple[str, ...] = ()
     sensor_interval: float = 1
 
-    def limits(self, profile: Profile) -> Limits:
+    def limits(self, profile: Profile, virtual: bool = True) -> Limits:
         tolerance = self.tolerance_percent / 100
         if self.trials:
             return Limits(tolerance, self.trials, self.trials, 0, math.inf, fixed=True)
-        own_least = _SHORT_TRIALS if profile.is_python else profile.times_to_run
+        own_least = profile.limits.least
         least = max(own_least * self.trial_multiple, self.min_trials)
         open_ended = self.budget_seconds or self.min_case_seconds
-        most = self.max_trials or (math.inf if open_ended else max(DEFAULT_MAX_TRIALS, least))
-        seconds = _SHORT_CASE_SECONDS if profile.is_python else _LONG_CASE_SECONDS
+        most = self.max_trials or (math.inf if open_ended else max(profile.limits.most, least))
         # Whoever asks for more trials or time than usual is not cut short by the usual limit.
-        asked_for_more = open_ended or least > own_least or most > DEFAULT_MAX_TRIALS
+        asked_for_more = open_ended or least > own_least or most > profile.limits.most
         return Limits(
             tolerance,
             int(min(least, most)),
             most,
             self.min_case_seconds,
-            math.inf if asked_for_more else seconds,
+            math.inf if asked_for_more else profile.limits.case_seconds,
             fixed=False,
+            virtual=virtual,
+            loss_limit=None if self.loss_limit_percent is None else self.loss_limit_percent / 100,
         )
 
     def timeout(self, profile: Profile) -> float:
-        usual = _SHORT_TIMEOUT_SECONDS if profile.is_python else _LONG_TIMEOUT_SECONDS
-        return self.timeout_seconds or usual + 2 * (self.trial_seconds or 0)
+        return self.timeout_seconds or profile.limits.timeout_seconds + 2 * (
+            self.trial_seconds or 0
+        )

@@ -1,7 +1,8 @@
 """The small process that starts each program for the harness and ends all that it leaves.
 
 It has a session of its own and watches the pipe from the harness, so it also cleans up after
-`kill -9`. It imports almost nothing, because a child's peak memory starts at its parent's.
+`kill -9`, the scratch folder included. A parent process does the same if this one is killed.
+It imports almost nothing, because a child's peak memory starts at its parent's.
 """
 
 import marshal
@@ -27,7 +28,7 @@ class _Children:
         signal.signal(signal.SIGCHLD, lambda *_: None)
 
     def run(
-        self, argv: list[str], cwd: str, env: dict[str, str], output: str, timeout: float
+        self, argv: list[str], env: dict[str, str], cwd: str, output: str, timeout: float
     ) -> Outcome:
         os.chdir(cwd)
         log = os.open(output, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
@@ -48,6 +49,7 @@ class _Children:
         finally:
             os.close(log)
         self._groups.append(pid)
+        os.write(1, marshal.dumps(pid))
         return self._wait(pid, started, timeout)
 
     def _wait(self, pid: int, started: float, timeout: float) -> Outcome:
@@ -113,6 +115,8 @@ def _serve(children: _Children) -> None:
         reply: Outcome | str
         try:
             reply = children.run(*request)
+        except BrokenPipeError:
+            raise
         except (OSError, ValueError) as error:
             reply = str(error)
         if not keep_children:
@@ -121,17 +125,22 @@ def _serve(children: _Children) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    server = os.fork()
     if sys.platform == "linux":
         import ctypes
 
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     children = _Children()
     try:
         with suppress(EOFError, BrokenPipeError):
-            _serve(children)
+            os.waitpid(server, 0) if server else _serve(children)
     finally:
         children.end()
+        if server:
+            import shutil
+
+            shutil.rmtree(sys.argv[1], ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -121,6 +121,18 @@ def disturbances(per_trial: dict[str, list[float]]) -> list[str]:
     return sentences
 
 
+def available_memory_mb(tree: Tree = THIS_MACHINE) -> float:
+    """What the machine has free, or the container if that is less."""
+    room = [psutil.virtual_memory().available]
+    for group in cpu_groups(tree.root):
+        if limit := tree.number(group / "memory.max"):
+            room.append(limit - int(tree.fields(group / "memory.stat", " ").get("anon", 0)))
+    if limit := tree.number("sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        used = tree.fields("sys/fs/cgroup/memory/memory.stat", " ").get("total_rss", 0)
+        room.append(limit - int(used))
+    return min(room) / 2**20
+
+
 def on_battery() -> bool | None:
     with suppress(OSError):
         if battery := psutil.sensors_battery():

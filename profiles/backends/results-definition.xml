@@ -1,40 +1,40 @@
 <?xml version="1.0"?>
 <PhoronixTestSuite>
   <!-- One figure, named for what the model reads, so that a failure lands in its row too. -->
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model resnet</MatchToTestArguments>
     <ResultScale>FPS</ResultScale>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  </Metric>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model mobilenet</MatchToTestArguments>
     <ResultScale>FPS</ResultScale>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  </Metric>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model yolo</MatchToTestArguments>
     <ResultScale>FPS</ResultScale>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  </Metric>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model vit</MatchToTestArguments>
     <ResultScale>FPS</ResultScale>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  </Metric>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model bert</MatchToTestArguments>
     <ResultScale>QPS</ResultScale>
-  </ResultsParser>
+  </Metric>
   <!-- The user's own model, whose path may be quoted. -->
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model /</MatchToTestArguments>
     <ResultScale>Items Per Second</ResultScale>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
+  </Metric>
+  <Metric>
+    <Name>Items per second</Name>
     <MatchToTestArguments>--model '</MatchToTestArguments>
     <ResultScale>Items Per Second</ResultScale>
-  </ResultsParser>
+  </Metric>
 </PhoronixTestSuite>

@@ -33,7 +33,7 @@ def measure_parts(report: Report, parts: Mapping[str, Callable[[], Part]]) -> li
         causes = "; ".join(f"{', '.join(names)}: {cause}" for cause, names in failures.items())
         raise WorkloadError(f"{len(parts) - len(timings)} of {len(parts)} parts failed. {causes}")
     report.details.update({f"{name} (ms)": timing.mean_ms for name, timing in timings.items()})
-    report.settled = all(timing.warm_up.settled for timing in timings.values())
+    report.timed(*timings.values())
     return list(timings.values())
 
 

@@ -8,6 +8,9 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from pts_py.profiles.common.turns import Turns, connect
+from pts_py.profiles.common.usage import Usage, usage
+
 Step = Callable[[], object]
 Clock = Callable[[], float]
 
@@ -22,6 +25,10 @@ MAX_WINDOWS = 100
 # Calls this long cannot be pooled, and one that is no quicker than the last settles it.
 SLOW_CALL_S = 1.0
 MAX_WARM_UP_S = 30.0
+# A slice starts with untimed calls, which refill the caches and wake the threads. In a call longer
+# than this, that costs about 1% or less.
+LEAD_IN_SHARE = 0.1
+LONGEST_LEAD_IN_CALL_S = 0.15
 
 
 class WarmUp(NamedTuple):
@@ -30,6 +37,7 @@ class WarmUp(NamedTuple):
     iterations: int
     # False if the calls were still getting quicker when the warm-up ran out.
     settled: bool
+    call_ms: float
 
 
 class Timing(NamedTuple):
@@ -37,6 +45,7 @@ class Timing(NamedTuple):
     # Completed calls per second of wall time, over all callers.
     per_second: float
     warm_up: WarmUp
+    usage: Usage
 
     @property
     def mean_ms(self) -> float:
@@ -59,8 +68,31 @@ def measure(step: Step, seconds: float | None = None, clock: Clock = time.perf_c
     """Time `step` for `seconds`, by default the trial's. It must return only when it is done."""
     seconds = trial_seconds() if seconds is None else seconds
     warm = warm_up(step, seconds, clock)
-    times = repeat(step, seconds, MIN_ITERATIONS, clock)
-    return Timing(times, _rate(times), warm)
+    if turns := connect():
+        times, used = _in_slices(step, turns, seconds, warm.call_ms / 1000)
+    else:
+        before = usage()
+        times = repeat(step, seconds, MIN_ITERATIONS, clock)
+        used = usage().since(before)
+    return Timing(times, _rate(times), warm, used)
+
+
+def _in_slices(
+    step: Step, turns: Turns, seconds: float, call_s: float
+) -> tuple[Sequence[float], Usage]:
+    """Time a slice whenever the harness gives this process its turn."""
+    times, used = array("d"), Usage()
+    length = turns.ready(seconds, call_s)
+    while length:
+        before = usage()
+        if call_s < LONGEST_LEAD_IN_CALL_S:
+            repeat(step, length * LEAD_IN_SHARE, 1)
+        calls = repeat(step, length, 1)
+        spent = usage().since(before)
+        times.extend(calls)
+        used = used.plus(spent)
+        length = turns.done(math.fsum(calls) / 1000, len(calls), spent.waiting_s)
+    return times, used
 
 
 def measure_concurrently(steps: Sequence[Step], seconds: float | None = None) -> Timing:
@@ -83,10 +115,10 @@ def warm_up(step: Step, seconds: float, clock: Clock = time.perf_counter) -> War
         best, calm = (median, 0) if median < best * (1 - IMPROVEMENT) else (best, calm + 1)
         # The longer the calls took to speed up, the longer the tail that is still to come.
         if calm >= max(window // 3, 1 if median >= SLOW_CALL_S * 1000 else CALM_WINDOWS):
-            return WarmUp(first_ms, iterations, True)
+            return WarmUp(first_ms, iterations, True, median)
         if clock() > deadline and iterations > CALM_WINDOWS:
             break
-    return WarmUp(first_ms, iterations, False)
+    return WarmUp(first_ms, iterations, False, median)
 
 
 def repeat(
@@ -125,6 +157,7 @@ class _Callers:
     def run(self) -> Timing:
         (first_ms,) = repeat(self.steps[0], 0, 1)
         threads = [threading.Thread(target=self._call, args=(step,)) for step in self.steps]
+        before = usage()
         for thread in threads:
             thread.start()
         for thread in threads:
@@ -135,9 +168,10 @@ class _Callers:
             first_ms,
             1 + sum(each.iterations for each in self.warm_ups),
             all(each.settled for each in self.warm_ups),
+            self.warm_ups[0].call_ms,
         )
         pooled = [ms for times in self.times for ms in times]
-        return Timing(pooled, sum(map(_rate, self.times)), warm)
+        return Timing(pooled, sum(map(_rate, self.times)), warm, usage().since(before))
 
     def _call(self, step: Step) -> None:
         try:
@@ -150,4 +184,4 @@ class _Callers:
 
     def _call_until_all_have(self, done: Sequence[object], step: Step) -> None:
         while len(done) < len(self.steps) and not self.errors:
-            step()
+            repeat(step, 0, 1)

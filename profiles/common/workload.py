@@ -5,16 +5,18 @@ import json
 import os
 import random
 import sys
-import traceback
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import NoReturn
 
 from pts_py.profiles.common.threads import auto_threads
 from pts_py.profiles.common.timing import Timing
+from pts_py.profiles.common.usage import Usage, conditions
 
 SEED = 0
-MAX_REPORTED_ITERATIONS = 2000
+MAX_REPORTED_EVENTS = 2000
 # ONNX Runtime and OpenVINO read these on import, and would otherwise phone home.
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OPENVINO_TELEMETRY_OPTOUT": "1"}
 
@@ -40,36 +42,47 @@ class Parser(argparse.ArgumentParser):
 
 
 class Report:
-    """What a trial found. The harness's side file has the meaning of each field."""
+    """What a trial found. docs/workload-protocol.md has the meaning of each field."""
 
     def __init__(self) -> None:
-        self.lines: list[str] = []
+        self.metrics: dict[str, dict[str, float]] = {}
+        self.distributions: dict[str, list[float]] = {}
+        self.items_per_second: float | None = None
         self.version = ""
         self.facts: dict[str, str | int] = {}
         self.settings: dict[str, str] = {}
         self.details: dict[str, float] = {}
-        self.iterations_ms: list[float] = []
+        self.conditions: dict[str, float] = {}
         self.settled = True
         self.inputs_digest = ""
         self.outputs: list[float] = []
 
     def result(
-        self, label: str, value: float, minimum: float | None = None, maximum: float | None = None
+        self, name: str, value: float, minimum: float | None = None, maximum: float | None = None
     ) -> None:
-        """Add the log line `LABEL: value [min: x] [max: y]`."""
-        figures = {label: value, "min": minimum, "max": maximum}
-        self.lines.append(" ".join(f"{k}: {v:.12f}" for k, v in figures.items() if v is not None))
+        figures = {"value": value, "min": minimum, "max": maximum}
+        self.metrics[name] = {key: float(n) for key, n in figures.items() if n is not None}
+
+    def distribution(self, name: str, milliseconds: Sequence[float]) -> None:
+        """Keep a fair sample of single events' times, which the harness pools over the trials."""
+        count = min(len(milliseconds), MAX_REPORTED_EVENTS)
+        places = sorted(random.Random(SEED).sample(range(len(milliseconds)), count))
+        self.distributions[name] = [float(f"{milliseconds[place]:.5g}") for place in places]
+
+    def timed(self, *timings: Timing) -> None:
+        """Add how the timing went and, if there was one step, its latencies."""
+        self.settled = all(timing.warm_up.settled for timing in timings)
+        self.conditions = conditions(reduce(Usage.plus, (timing.usage for timing in timings)))
+        if len(timings) == 1:
+            self.distribution("latency", timings[0].times_ms)
 
     def inference(self, timing: Timing, *, load_ms: float, batch: int) -> None:
-        """Add the details that every model's trial has."""
+        """Add what every model's trial has."""
+        self.timed(timing)
         self.details["Load time (ms)"] = load_ms
         self.details["First inference (ms)"] = timing.warm_up.first_ms
         self.details["Warm-up iterations"] = timing.warm_up.iterations
-        if batch > 1:
-            self.details["Items per second"] = timing.per_second * batch
-        self.settled = timing.warm_up.settled
-        count = min(len(timing.times_ms), MAX_REPORTED_ITERATIONS)
-        self.iterations_ms = random.Random(SEED).sample(list(timing.times_ms), count)
+        self.items_per_second = timing.per_second * batch
 
 
 def positive(text: str) -> int:
@@ -88,7 +101,7 @@ def preparing() -> bool:
 
 
 def run_workload(main: Callable[[Report], None]) -> NoReturn:
-    """Run a trial, write its log and side file, and exit. Only a whole trial logs a result."""
+    """Run a trial, write its log and report, and exit. Only a whole trial logs a result."""
     os.environ.update(NO_TELEMETRY)
     report = Report()
     try:
@@ -100,10 +113,30 @@ def run_workload(main: Callable[[Report], None]) -> NoReturn:
         _finish(1, [f"Failed: {error}"], failure)
     except Exception as error:
         # The traceback is for the log; the user gets the library's own words.
-        traceback.print_exc()
+        sys.excepthook(type(error), error, error.__traceback__)
         _finish(1, [], {"error": f"{type(error).__name__}: {brief(error)}"})
-    fields = dict(vars(report))
-    _finish(0, fields.pop("lines"), fields)
+    lines = [
+        " ".join(f"{name if key == 'value' else key}: {n:.12f}" for key, n in figures.items())
+        for name, figures in report.metrics.items()
+    ]
+    _finish(0, lines, {**vars(report), "sources": _source_digests()})
+
+
+def _source_digests() -> dict[str, int]:
+    """A checksum of each loaded module that is the user's own, so that an edit is noticed."""
+    installed = (sys.prefix, sys.base_prefix)
+    files = {
+        name: vars(m).get("__file__") for name, m in sys.modules.items() if type(m) is type(sys)
+    }
+    return {
+        name: zlib.crc32(Path(file).read_bytes())
+        for name, file in files.items()
+        if isinstance(file, str)
+        and not (name.startswith(("pts_py.", "__")) or file.startswith(installed))
+        and "site-packages" not in file
+        and Path(file).is_absolute()
+        and Path(file).is_file()
+    }
 
 
 def brief(error: BaseException) -> str:
@@ -111,12 +144,12 @@ def brief(error: BaseException) -> str:
     return " ".join(str(error).split())[:600]
 
 
-def _finish(status: int, lines: list[str], side_file: dict[str, object]) -> NoReturn:
+def _finish(status: int, lines: list[str], fields: dict[str, object]) -> NoReturn:
     text = "".join(f"{line}\n" for line in lines)
     if log := os.environ.get("LOG_FILE"):
         Path(log).write_text(text, encoding="utf-8")
     else:
         sys.stdout.write(text)
     if details := os.environ.get("PTS_PY_DETAILS"):
-        Path(details).write_text(json.dumps(side_file), encoding="utf-8")
+        Path(details).write_text(json.dumps(fields), encoding="utf-8")
     sys.exit(status)

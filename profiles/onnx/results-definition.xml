@@ -1,13 +1,12 @@
 <?xml version="1.0"?>
 <PhoronixTestSuite>
-  <ResultsParser>
-    <OutputTemplate>Inferences per second: #_RESULT_#</OutputTemplate>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Milliseconds per inference: #_RESULT_# min: #_MIN_RESULT_# max: #_MAX_RESULT_#</OutputTemplate>
-    <LineHint>Milliseconds per inference:</LineHint>
+  <Metric>
+    <Name>Inferences per second</Name>
+  </Metric>
+  <Metric>
+    <Name>Milliseconds per inference</Name>
     <ResultScale>Inference Time Cost (ms)</ResultScale>
     <ResultProportion>LIB</ResultProportion>
-    <Importance>Secondary</Importance>
-  </ResultsParser>
+    <Role>secondary</Role>
+  </Metric>
 </PhoronixTestSuite>

@@ -1,13 +1,12 @@
 <?xml version="1.0"?>
 <PhoronixTestSuite>
-  <ResultsParser>
-    <OutputTemplate>Items per second: #_RESULT_#</OutputTemplate>
-  </ResultsParser>
-  <ResultsParser>
-    <OutputTemplate>Milliseconds per request: #_RESULT_# min: #_MIN_RESULT_# max: #_MAX_RESULT_#</OutputTemplate>
-    <LineHint>Milliseconds per request:</LineHint>
+  <Metric>
+    <Name>Items per second</Name>
+  </Metric>
+  <Metric>
+    <Name>Milliseconds per request</Name>
     <ResultScale>ms</ResultScale>
     <ResultProportion>LIB</ResultProportion>
-    <Importance>Secondary</Importance>
-  </ResultsParser>
+    <Role>secondary</Role>
+  </Metric>
 </PhoronixTestSuite>

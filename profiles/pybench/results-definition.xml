@@ -1,6 +1,6 @@
 <?xml version="1.0"?>
 <PhoronixTestSuite>
-  <ResultsParser>
-    <OutputTemplate>Total time: #_RESULT_#</OutputTemplate>
-  </ResultsParser>
+  <Metric>
+    <Name>Total time</Name>
+  </Metric>
 </PhoronixTestSuite>

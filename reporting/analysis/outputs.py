@@ -12,7 +12,7 @@ def fingerprint(inputs_digest: str, trials: Sequence[Sequence[float]]) -> Output
     """Of the output values that each trial reported for the same inputs."""
     if not (inputs_digest and trials and trials[0]):
         return None
-    first, *others = map(_evenly_spaced, trials)
+    first, *others = map(evenly_spaced, trials)
     scatter = max((relative_error(first, other) for other in others), default=0)
     values = [float(f"{value:.6g}") for value in first]
     return OutputFingerprint(inputs_digest, values, float(f"{scatter:.2g}"))
@@ -25,6 +25,6 @@ def relative_error(a: Sequence[float], b: Sequence[float]) -> float:
     return math.dist(a, b) / (max(math.hypot(*a), math.hypot(*b)) or 1)
 
 
-def _evenly_spaced(values: Sequence[float]) -> list[float]:
+def evenly_spaced(values: Sequence[float]) -> list[float]:
     count = min(len(values), _FINGERPRINT_SIZE)
     return [values[step * (len(values) - 1) // max(count - 1, 1)] for step in range(count)]

@@ -158,7 +158,10 @@ def first_seconds(name):
     """Within each long trial, the log of its first second's speed over the whole trial's."""
     for path in journals(result_folder(name)):
         for event in read_journal(path)[0]:
-            if isinstance(event, Trial) and sum(times := event.side.iterations_ms) > 10_000:
+            if (
+                isinstance(event, Trial)
+                and sum(times := event.report.distributions["latency"]) > 10_000
+            ):
                 yield math.log(fmean(times) / fmean(times[: math.ceil(1000 / fmean(times))]))
 
 

@@ -15,7 +15,7 @@ from scipy import stats
 
 from pts_py.harness.catalog.selection import select
 from pts_py.harness.install.installer import install
-from pts_py.harness.measure.pts_log.metrics import read_metrics
+from pts_py.harness.measure.execute.protocol import read_report
 
 GOAL = 0.03
 FEWEST_PAIRS = 4
@@ -43,9 +43,9 @@ class InstalledCase:
 
     def trial(self, **variables):
         """The first result of one trial."""
-        with tempfile.NamedTemporaryFile("r") as log:
-            self.run(*self._command, LOG_FILE=log.name, **variables)
-            return read_metrics(self.case, log.read(), 0, self.installation.folder)[0].value
+        with tempfile.NamedTemporaryFile() as file:
+            self.run(*self._command, PTS_PY_DETAILS=file.name, **variables)
+            return next(iter(read_report(Path(file.name)).metrics.values())).value
 
 
 def alternate(title, ours, theirs, seconds):

@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pts_py.harness.measure.execute.protocol import read_side_file
+from pts_py.harness.measure.execute.protocol import read_report
 from pts_py.profiles.common.models.registry import CACHE, RESOLUTION
 from tests.benchmarks.alternation import InstalledCase, alternate
 
@@ -49,7 +49,7 @@ def compare_numpy(kernel, seconds):
 
         def ours():
             case.trial(PTS_PY_DETAILS=str(details))
-            return read_side_file(details).details[f"{kernel} (ms)"]
+            return read_report(details).details[f"{kernel} (ms)"]
 
         def theirs():
             output = case.run(

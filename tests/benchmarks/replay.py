@@ -4,7 +4,7 @@ from statistics import fmean
 
 from pts_py.harness.catalog.lookup import find
 from pts_py.harness.measure.settings import Settings
-from pts_py.harness.measure.stopping import stop_reason
+from pts_py.harness.measure.stopping import Question, stop_reason
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.results.extras import EntryExtras, RunExtras
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_text
@@ -12,19 +12,23 @@ from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_
 LIMITS = Settings().limits(find("onnx"))
 
 
-def trials_until_stop(*set_ups):
+def question(a, b=None):
+    if b is None:
+        return Question(dict(enumerate(a)))
+    return Question(dict(enumerate(b)), dict(enumerate(a)))
+
+
+def trials_until_stop(*set_ups, limits=LIMITS):
     """How many of these trials a run would take, or None if they run out first."""
     for trials in range(1, min(map(len, set_ups)) + 1):
-        metric = [dict(enumerate(samples[:trials])) for samples in set_ups]
-        if stop_reason([metric], trials, 0, LIMITS):
+        if stop_reason([question(*(each[:trials] for each in set_ups))], trials, 0, limits):
             return trials
     return None
 
 
 def paired_versus(a, b, *, fixed=False):
     """The verdict on variants that the rule stopped after these trials."""
-    metric = [dict(enumerate(a)), dict(enumerate(b))]
-    stop = "fixed" if fixed else stop_reason([metric], len(a), 0, LIMITS)
+    stop = "fixed" if fixed else stop_reason([question(a, b)], len(a), 0, LIMITS)
     return versus(a, b, paired=True, stop=stop)
 
 

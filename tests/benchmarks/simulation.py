@@ -5,10 +5,14 @@ python -m tests.benchmarks.simulation
 
 import math
 import random
+from collections import Counter
 from statistics import fmean
 
-from pts_py.reporting.analysis.intervals import half_width
-from tests.benchmarks.replay import LIMITS, paired_versus, trials_until_stop
+from msgspec.structs import replace
+
+from pts_py.harness.measure.stopping import stop_reason
+from pts_py.reporting.analysis.intervals import check_limit, half_width
+from tests.benchmarks.replay import LIMITS, paired_versus, question, trials_until_stop, versus
 
 TRUE_RATIO = 1.05
 
@@ -51,6 +55,24 @@ def paired_coverage(noise, sd, experiments, seed=1):
         found = paired_versus(*paired_trials(rng, noise(rng, sd), TRUE_RATIO))
         held += found.low <= TRUE_RATIO <= found.high
     return held / experiments
+
+
+def checked(a, b, limit=0.05):
+    """The outcome of a regression check on these trials, and how many it took."""
+    limits = replace(LIMITS, loss_limit=limit)
+    if trials := trials_until_stop(a, b, limits=limits):
+        stop = stop_reason([question(a[:trials], b[:trials])], trials, 0, limits)
+        found = versus(a[:trials], b[:trials], paired=True, stop=stop)
+        return check_limit(math.log(found.low), math.log(found.high), limit), trials
+    return None
+
+
+def check_outcomes(loss, sd, experiments, seed=1):
+    rng, outcomes = random.Random(seed), Counter()
+    for _ in range(experiments):
+        b = [(1 - loss) * math.exp(rng.gauss(0, sd)) for _ in range(LIMITS.max_trials)]
+        outcomes[checked([1] * len(b), b)[0]] += 1
+    return outcomes
 
 
 def mean_coverage(noise, sd, experiments, seed=1):

@@ -10,14 +10,14 @@ import pytest
 
 from pts_py.harness.catalog.selection import select
 from pts_py.harness.install.installer import install
-from pts_py.harness.measure.execute.protocol import SideFile, read_side_file
+from pts_py.harness.measure.execute.protocol import WorkloadReport, read_report
 
 QUICK = {"PTS_PY_TRIAL_SECONDS": "0.02"}
 
 
 class Trial(NamedTuple):
     status: int
-    side: SideFile
+    side: WorkloadReport
     log: str
     output: str
 
@@ -46,7 +46,7 @@ def trial(installed_home, tmp_path):
             timeout=300,
         )
         assert log.exists(), done.stdout
-        return Trial(done.returncode, read_side_file(details), log.read_text(), done.stdout)
+        return Trial(done.returncode, read_report(details), log.read_text(), done.stdout)
 
     return run
 

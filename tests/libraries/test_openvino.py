@@ -6,15 +6,18 @@ import shutil
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
 
+import msgspec
 import pytest
 from lxml import etree
 
 from pts_py.harness.catalog.downloads import read_downloads
 from pts_py.harness.catalog.lookup import find
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.measure.pts_log.metrics import read_metrics
+from pts_py.harness.measure.execute.protocol import WorkloadReport, reported_metrics
+from pts_py.harness.measure.metrics import expected_metrics
 from pts_py.profiles.common.threads import auto_threads
 from pts_py.profiles.common.timing import Timing, WarmUp
+from pts_py.profiles.common.usage import Usage
 from pts_py.profiles.common.workload import Report
 from pts_py.profiles.openvino.openvino_workload import report_results
 
@@ -98,11 +101,13 @@ def test_a_model_that_is_not_computed_in_int8_cannot_bear_that_name(trial, model
     assert done.side.error == "OpenVINO computes no layer of resnet-50-int8 in int8 on this CPU"
 
 
-def test_four_requests_of_eight_items_in_10_ms_are_3200_fps_and_10_ms(tmp_path):
+def test_four_requests_of_eight_items_in_10_ms_are_3200_fps_and_10_ms():
     report = Report()
-    report_results(report, Timing([10.0] * 400, 400, WarmUp(10, 3, True)), batch=8)
+    report_results(report, Timing([10.0] * 400, 400, WarmUp(10, 3, True, 10), Usage()), batch=8)
     (case,) = select(["openvino"], ["batch=8", "hint=Throughput"], False).cases
-    metrics = read_metrics(case, "\n".join(report.lines), 1, tmp_path)
+    metrics = reported_metrics(
+        expected_metrics(case), msgspec.convert(vars(report), WorkloadReport)
+    )
     found = [(metric.value, metric.scale, metric.proportion) for metric in metrics]
     assert found == [(3200, "FPS", "HIB"), (10, "ms", "LIB")]
 

@@ -162,7 +162,7 @@ def test_a_scripts_status_file_voids_the_case(pts, make_profile, entries, step):
 
 def test_a_skip_is_stated_and_is_no_error(pts, make_profile):
     profile = make_profile("t", """echo '{"skip": "no bf16 here"}' > "$PTS_PY_DETAILS" """)
-    assert "no bf16 here" in pts("benchmark", profile, "--name", "r").stderr
+    assert "no bf16 here" in pts("benchmark", profile, "--name", "r").stdout
     file = open_result("r").file
     assert not file.results
     assert [skip.reason for skip in file.runs[0].extras.skipped] == ["no bf16 here"]
@@ -267,3 +267,35 @@ def test_a_bad_flag_is_refused_before_anything_is_saved(pts, make_profile, home,
     done = pts("benchmark", make_profile("t", "echo Score: 1"), *flags, status=2)
     assert flags[1] in done.stderr or flags[0] in done.stderr
     assert not list(home.glob("test-results/*"))
+
+
+def test_a_case_that_keeps_failing_is_not_said_to_have_reached_a_limit(
+    pts, make_profile, count, entries
+):
+    profile = make_profile("t", count + "[ $n = 1 ] && echo Score: 1")
+    pts("benchmark", profile, "--name", "r", "--id", "x", status=1)
+    assert entries()["", "x"].extras.stop == "failures"
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        ("test-definition.xml", "HIB", "LIB", "opposite direction"),
+        ("install.sh", "Score: 100", "Score: 50", "other scripts"),
+    ],
+)
+def test_a_graph_holds_one_program(pts, make_profile, entries, file, old, new, cause):
+    profile = make_profile("t", "echo Score: 100")
+    pts("benchmark", profile, "--name", "r", "--id", "x")
+    (profile / file).write_text((profile / file).read_text().replace(old, new))
+    assert cause in pts("benchmark", profile, "--name", "r", status=2).stderr
+    assert list(entries()) == [("", "x")]
+
+
+def test_the_log_is_found_when_the_program_names_its_own_version(pts, make_profile, count, home):
+    script = count + "[ $n = 1 ] && exit 1; echo 7.1 > ~/pts-test-version; echo Score: 1"
+    pts("benchmark", make_profile("t", script), "--name", "r", "--id", "x", status=1)
+    (result,) = open_result("r").file.results
+    (log,) = home.glob("test-results/r/test-logs/*/*")
+    assert (result.app_version, log.parent.name) == ("7.1", result.key)
+    assert "Run 1" in log.read_text()

@@ -83,8 +83,9 @@ def test_what_stops_a_resume_costs_no_trial(stuck, pts, entries, home, tmp_path)
     plan.write_text(saved.replace("CPUs allowed: ", "CPUs allowed: 1"))
     assert "The run began on" in pts("finish-run", "r", status=2).stderr
     plan.write_text(saved)
-    (tmp_path / "profiles/t/install.sh").write_text("exit 1")
-    assert "trials are kept" in pts("finish-run", "r", status=1).stderr
+    script = tmp_path / "profiles/t/install.sh"
+    script.write_text(script.read_text().replace("Score: 5", "Score: 10"))
+    assert "have changed since" in pts("finish-run", "r", status=2).stderr
     assert sum(len(entry.samples) for entry in entries().values()) == 7
 
 

@@ -1,19 +1,19 @@
-import math
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pts_py.harness.measure.record.entries import latency_percentiles
+from pts_py.harness.catalog.lookup import find
+from pts_py.harness.measure.record.distributions import pooled
+from pts_py.harness.measure.settings import Settings
 from pts_py.harness.measure.stopping import expected_trials, stop_reason
 from tests.benchmarks import simulation
-from tests.benchmarks.replay import LIMITS, trials_until_stop, versus
+from tests.benchmarks.replay import LIMITS, question, trials_until_stop, versus
 
 rates = st.lists(st.floats(1, 2), min_size=30, max_size=30)
 
 
 def reason(samples, seconds=0, **options):
-    return stop_reason([[dict(enumerate(samples))]], len(samples), seconds, LIMITS, **options)
+    return stop_reason([question(samples)], len(samples), seconds, LIMITS, **options)
 
 
 def test_steady_trials_stop_at_six():
@@ -42,8 +42,8 @@ def test_slow_cases_stop_after_three_trials_and_five_minutes():
 
 
 def test_every_metric_must_be_stable():
-    steady, noisy = dict(enumerate([100] * 6)), dict(enumerate([80, 120] * 3))
-    assert stop_reason([[steady], [noisy]], 6, 0, LIMITS) is None
+    steady, noisy = question([100] * 6), question([80, 120] * 3)
+    assert stop_reason([steady, noisy], 6, 0, LIMITS) is None
 
 
 def test_variants_stop_on_their_ratio_whatever_the_machine_does():
@@ -60,15 +60,13 @@ def test_the_unit_changes_nothing(samples, factor):
 
 @given(rates, st.integers(0, 29))
 def test_the_estimate_lies_within_the_limits(samples, trials):
-    expected = expected_trials([[dict(enumerate(samples[:trials]))]], trials, LIMITS)
+    expected = expected_trials([question(samples[:trials])], trials, LIMITS)
     assert max(6, trials + 1) <= expected <= 30
 
 
 @pytest.mark.parametrize("noise", simulation.NOISES)
 def test_paired_intervals_hold_the_true_ratio(noise):
-    # Three standard errors below the goal of 93%, as 300 experiments are few.
-    least = 0.93 - 3 * math.sqrt(0.93 * 0.07 / 300)
-    assert simulation.paired_coverage(noise, 0.03, 300) >= least
+    assert simulation.paired_coverage(noise, 0.03, 1000) >= 0.93
 
 
 def test_a_small_but_certain_difference_is_no_verdict():
@@ -80,6 +78,28 @@ def test_a_small_but_certain_difference_is_no_verdict():
     ("iterations", "ranks"), [(19, []), (20, [50]), (100, [50, 90]), (1000, [50, 90, 99])]
 )
 def test_a_percentile_needs_ten_iterations_beyond_it(iterations, ranks):
-    found = latency_percentiles([float(n) for n in range(iterations)])
-    expected = {f"Latency p{rank} (ms)": (iterations - 1) * rank / 100 for rank in ranks}
-    assert found == pytest.approx(expected)
+    found = pooled([[float(n) for n in range(start, iterations, 2)] for start in (0, 1)])
+    expected = [(iterations - 1) * rank / 100 if rank in ranks else None for rank in (50, 90, 99)]
+    assert [found.p50, found.p90, found.p99] == pytest.approx(expected)
+    assert (found.count, len(found.p99_jackknife)) == (iterations, 2 * (99 in ranks))
+
+
+def test_a_run_stops_once_more_trials_would_not_narrow_a_rerun():
+    wandering = [100, 103, 107, 110, 112, 110, 106, 101, 97, 95, 96, 99]
+    assert trials_until_stop(wandering) == 8
+    exact = Settings(tolerance_percent=1).limits(find("onnx"))
+    assert trials_until_stop(wandering, limits=exact) is None
+
+
+@pytest.mark.parametrize(("gain", "trials"), [(1.0, 8), (1.02, 17), (1.04, 8), (2.0, 6)])
+def test_a_pair_stops_when_its_verdict_is_settled(gain, trials):
+    wobble = [0.982, 1.018] * 15
+    assert trials_until_stop([100] * 30, [100 * gain * each for each in wobble]) == trials
+
+
+@pytest.mark.parametrize(
+    ("loss", "wrong", "most"), [(0, "fail", 0.005), (0.05, "pass", 0.04), (0.1, "pass", 0.005)]
+)
+def test_a_regression_check_errs_no_more_for_looking_often(loss, wrong, most):
+    outcomes = simulation.check_outcomes(loss, sd=0.03, experiments=400)
+    assert outcomes[wrong] <= most * 400

@@ -76,7 +76,17 @@ def test_children_end_when_the_harness_is_killed(tmp_path):
         "with Supervisor() as s: s.run(['sh', '-c', 'sleep 100 & echo $! > p; mv p pid; wait'],"
         " cwd=pathlib.Path(), env=os.environ, output=pathlib.Path('out'), timeout=100)"
     )
-    with subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path) as harness:
+    with subprocess.Popen(
+        [sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}
+    ) as harness:
         wait_until((tmp_path / "pid").exists)
         harness.send_signal(signal.SIGKILL)
     wait_until(lambda: not is_running(tmp_path / "pid"))
+    wait_until(lambda: not list(tmp_path.glob("pts-py-*")))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux hands orphans to a supervisor")
+def test_children_end_when_the_supervisor_is_killed(shell, tmp_path):
+    with pytest.raises(OSError, match="was killed"):
+        shell("setsid sleep 100 & echo $! > pid; echo $$ > own; kill -9 $PPID; exec sleep 100")
+    assert not is_running(tmp_path / "pid") and not is_running(tmp_path / "own")

@@ -69,7 +69,7 @@ def test_text_that_is_not_utf8_reaches_the_test_unchanged(pts, make_profile, ent
     profile = make_profile("t", 'echo Score: $(printf %s "$OMP_X$Y" | od -An -tu1 | tr -d " ")')
     arguments = ("--name", "r\udcff", "--trials", 1, "--variant", "a:env=OMP_X=\udcff")
     pts("benchmark", profile, *arguments, env={"Y": "\udcfe", "MKL_X": "\udcfd"})
-    assert entries()["", "a"].value == 255254
+    assert entries("r\udcff")["", "a"].value == 255254
 
 
 def test_env_wins_over_our_variables_and_a_prefix_wraps_the_test(pts, make_profile, entries):

@@ -32,7 +32,7 @@ def test_a_slow_first_inference_is_reported_apart_from_the_steady_latency():
     assert report.details["First inference (ms)"] == pytest.approx(3000)
     assert report.details["Load time (ms)"] == 40
     assert 1 < report.details["Warm-up iterations"] < 100
-    assert "Items per second" not in report.details
+    assert report.items_per_second == pytest.approx(400)
 
 
 def test_a_long_warm_up_is_waited_out():
@@ -85,7 +85,7 @@ def test_concurrent_callers_overlap_and_give_latency_and_throughput_apart():
     assert timing.min_ms >= 10
     # Little's law: requests in flight are the throughput times the latency.
     assert timing.per_second * timing.mean_ms / 1000 == pytest.approx(4, rel=0.1)
-    assert report.details["Items per second"] == 8 * timing.per_second
+    assert report.items_per_second == 8 * timing.per_second
 
 
 def test_one_failing_caller_ends_the_others():

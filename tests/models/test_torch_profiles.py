@@ -6,7 +6,7 @@ import pytest
 
 from pts_py.harness.catalog.selection import select
 from pts_py.harness.install.installer import install
-from pts_py.harness.measure.pts_log.metrics import expected_metrics
+from pts_py.harness.measure.metrics import expected_metrics
 from tests.models import small_models
 
 # Between them these hold every kind of layer and activation.

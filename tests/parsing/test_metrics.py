@@ -4,10 +4,10 @@ import pytest
 
 from pts_py.harness.catalog.results_definition import read_results_definition, unsupported
 from pts_py.harness.errors import Failure
+from pts_py.harness.measure.metrics import expected_metrics
 from pts_py.harness.measure.pts_log import metrics as parsing
 from pts_py.harness.measure.pts_log.metrics import (
     Metric,
-    expected_metrics,
     read_log,
     read_metrics,
     value_text,
@@ -35,9 +35,9 @@ def test_each_label_is_a_metric_and_is_expected(case_with, tmp_path):
     other = {"OutputTemplate": "Rate: #_RESULT_#", "MatchToTestArguments": "--other"}
     case = case_with(RATE, DELAY, other)
     metrics = read_metrics(case, "Rate: 8.5\nDelay: 8.5\n", 1, tmp_path)
-    assert [(m.describe("Size: 1"), m.scale, m.proportion, m.secondary) for m in metrics] == [
-        ("Size: 1 - Rate", "Points", "HIB", False),
-        ("Size: 1", "ms", "LIB", True),
+    assert [(m.describe("Size: 1"), m.scale, m.proportion, m.role) for m in metrics] == [
+        ("Size: 1 - Rate", "Points", "HIB", "primary"),
+        ("Size: 1", "ms", "LIB", "secondary"),
     ]
     assert [m.key for m in expected_metrics(case)] == [m.key for m in metrics]
     assert metrics[0].describe("") == "Rate"
@@ -136,15 +136,25 @@ def test_the_trace_shows_each_line_that_was_tried(case_with, tmp_path):
     assert steps[-2:] == ["  'n/a' in 'Rate: n/a' is not a number", "  'Rate: 4' gives 4"]
 
 
-def test_a_log_may_be_missing_or_badly_encoded_but_not_huge(tmp_path):
-    log = tmp_path / "log"
-    assert read_log(log) == ""
+def test_a_log_may_be_missing_or_badly_encoded(tmp_path, case_with):
+    log, case = tmp_path / "log", case_with({"OutputTemplate": "Score: #_RESULT_#"})
+    assert read_log(log, case) == ""
     log.write_bytes(b"\xef\xbb\xbfGr\xf6\xdfe\nScore: 5")
-    assert read_log(log).endswith("e\nScore: 5")
+    assert read_log(log, case).endswith("e\nScore: 5")
+
+
+@pytest.mark.parametrize("multi_match", ["", "AVERAGE"])
+def test_only_the_end_of_a_huge_log_is_read(tmp_path, case_with, multi_match):
+    log = tmp_path / "log"
+    case = case_with({"OutputTemplate": "Score: #_RESULT_#", "MultiMatch": multi_match})
     with log.open("wb") as file:
-        file.truncate(parsing.LARGEST_LOG + 1)
-    with pytest.raises(Failure, match="larger than the limit of 256 MB"):
-        read_log(log)
+        file.seek(8 * parsing.LARGEST_LOG)
+        file.write(b"\nScore: 5")
+    if multi_match:
+        with pytest.raises(Failure, match="larger than the limit of 32 MB"):
+            read_log(log, case)
+    else:
+        assert read_log(log, case) == "Score: 5"
 
 
 def test_a_bad_field_is_named_with_its_line(case_with):

@@ -89,7 +89,7 @@ def as_recorded(metric, description):
         "min": metric.minimum,
         "max": metric.maximum,
         "display_format": metric.display_format,
-        "secondary": metric.secondary,
+        "secondary": metric.role == "secondary",
     }
 
 

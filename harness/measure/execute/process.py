@@ -1,176 +1,150 @@
-"""One trial: a fresh process of a case, and what it reported."""
+"""The executor that starts a fresh process for each trial."""
 
-import errno
-import os
-import re
-import shlex
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+from msgspec.structs import replace
 
 from pts_py.harness.errors import Failure
-from pts_py.harness.install.installer import Installation
-from pts_py.harness.install.scripts import run_script, take_status
-from pts_py.harness.measure.execute.context import ProcessContext
-from pts_py.harness.measure.execute.protocol import SideFile, read_side_file
-from pts_py.harness.measure.plan import Job
-from pts_py.harness.measure.pts_log.metrics import Metric, read_log, read_metrics
-from pts_py.harness.measure.record.journal import Series, Trial
-from pts_py.harness.measure.settings import Settings
-from pts_py.harness.measure.variants import Variant
-from pts_py.harness.process.supervisor import Finished, Supervisor
+from pts_py.harness.measure.execute.executor import Outcome
+from pts_py.harness.measure.execute.launcher import Launcher, Trace
+from pts_py.harness.measure.execute.slices import Stuck, Worker, fits_in_memory, take_turns
+from pts_py.harness.measure.plan import Job, Plan, shuffled
+from pts_py.harness.measure.probe import ProbeReading, run_probe
+from pts_py.harness.measure.record.journal import JobFailed, Series, Trial
+from pts_py.harness.process.supervisor import Supervisor
 from pts_py.harness.system.conditions import conditions_since, snapshot
 from pts_py.harness.system.monitor import Monitor
 from pts_py.harness.system.sensors import Sensor
-from pts_py.reporting.results.logs import read_end
 
-_STATUS_FILE = "test-exit-status"
-_KEPT_OUTPUT_CHARACTERS = 64 * 1024
-_LONGEST_QUOTE = 200
-# Generating a model or filling a database is no trial, so the trials' timeout does not bound it.
-_SET_UP_TIMEOUT_SECONDS = 3 * 60 * 60
+# A longer trial is asked for to see sustained load, which pauses would relieve.
+_LONGEST_SLICED_TRIAL_SECONDS = 5
 
 
-@dataclass(frozen=True)
-class Launcher:
-    """Starts one job's program, as often as it is asked to."""
+class ProcessExecutor(ExitStack):
+    """Paired workloads take turns in slices where they can; any other trial runs whole."""
 
-    job: Job
-    variant: Variant
-    installation: Installation
-    settings: Settings
-    context: ProcessContext
+    def __init__(self, plan: Plan, launchers: dict[int, Launcher], sensors: list[Sensor]) -> None:
+        super().__init__()
+        self.trace: Trace | None = None
+        self._plan = plan
+        self._launchers = launchers
+        self._sensors = sensors
+        self._supervisors: list[Supervisor] = []
+        # The job whose pre script has run, and whose post script has not.
+        self._set_up: Launcher | None = None
+        # By group: whether its workers have been seen to run side by side.
+        self._side_by_side: dict[int, bool] = {}
 
-    @property
-    def command(self) -> str:
-        program = shlex.join([*self.variant.prefix, *self.installation.program])
-        return f"{program} {self.job.case.command_line}"
+    def run(self, jobs: Sequence[Job], round_number: int) -> Iterator[Outcome]:
+        order = random.Random(f"{self._plan.seed}/{round_number}/{jobs[0].group}")
+        launchers = [self._launchers[job.index] for job in shuffled(jobs, order)]
+        if self._may_take_turns(jobs) and (sliced := self._sliced(launchers, round_number, order)):
+            yield from sliced
+            return
+        for launcher in launchers:
+            failures = list(self._before_trial(launcher))
+            yield from failures
+            if all(failure.event.job != launcher.job.index for failure in failures):
+                yield self._whole(launcher, round_number)
 
-    @property
-    def _output_file(self) -> Path:
-        return self.context.scratch / "output"
+    def finish(self) -> Iterator[Outcome]:
+        if self._set_up:
+            yield from self._script(self._set_up, "post")
+            # Only now, so that a post script which Ctrl-C cut short is run again.
+            self._set_up = None
+            self._supervisor(1).reopen()
 
-    @property
-    def _log_file(self) -> Path:
-        return self.installation.folder / f"{self.job.case.profile.name}-trial.log"
+    def probe(self, round_number: int) -> ProbeReading | None:
+        return run_probe(self._supervisor(0), round_number)
 
-    @property
-    def _side_file(self) -> Path:
-        return self.context.scratch / "details.json"
+    def _supervisor(self, number: int) -> Supervisor:
+        while len(self._supervisors) <= number:
+            self._supervisors.append(self.enter_context(Supervisor()))
+        return self._supervisors[number]
 
-    @property
-    def _environment(self) -> dict[str, str]:
-        seconds = self.settings.trial_seconds
-        ours = {"PTS_PY_TRIAL_SECONDS": str(seconds)} if seconds else {}
-        return {**self.installation.environment, **ours, **self.variant.env}
-
-    def prepare(self) -> tuple[SideFile, str]:
-        """Let the workload build and check what the case needs. Gives any error too."""
-        self._clear()
-        try:
-            finished = self._execute(_SET_UP_TIMEOUT_SECONDS, {"PTS_PY_PREPARE": "1"})
-            side = read_side_file(self._side_file)
-        except Failure as failure:
-            return SideFile(), str(failure)
-        return side, self._error(finished, side)
-
-    def trial(
-        self,
-        round_number: int,
-        sensors: list[Sensor],
-        trace: Callable[[str], None] | None = None,
-    ) -> Trial:
-        self._clear()
-        side, metrics, finished = SideFile(), [], Finished(0, False, 0, 0, 0)
-        before, monitor = snapshot(), Monitor(sensors, self.settings.sensor_interval)
-        conditions = {}
+    def _whole(self, launcher: Launcher, number: int) -> Outcome:
+        supervisor = self._supervisor(0)
+        before, monitor = snapshot(), Monitor(self._sensors, self._plan.settings.sensor_interval)
         try:
             with monitor:
-                finished = self._execute(self.settings.timeout(self.job.case.profile), {})
-            conditions = conditions_since(before, finished.cpu_seconds)
-            side = read_side_file(self._side_file)
-            error = self._error(finished, side)
-            if not error and not side.skip:
-                metrics = self._metrics(finished, trace)
+                launcher.start(supervisor, launcher.timeout, {})
+                finished = supervisor.wait()
         except Failure as failure:
-            error = str(failure)
-        return Trial(
-            self.job.index,
-            round_number,
-            finished.seconds,
-            metrics,
-            error,
-            timed_out=finished.timed_out,
-            side=side,
-            peak_memory_mb=finished.peak_memory_mb,
-            conditions=conditions,
-            series=[Series(s.title, s.unit, monitor.series.get(s.name, [])) for s in sensors],
-            watts=monitor.watts,
+            return Outcome(Trial(launcher.job.index, number, 0, error=str(failure)))
+        conditions = conditions_since(before, finished.cpu_seconds)
+        trial = launcher.trial(supervisor, finished, number, self.trace)
+        series = [Series(s.title, s.unit, monitor.series.get(s.name, [])) for s in self._sensors]
+        conditions |= trial.conditions
+        if monitor.power:
+            settings = trial.report.settings | {"Power sensors": " + ".join(monitor.power)}
+            trial = replace(trial, report=replace(trial.report, settings=settings))
+        trial = replace(trial, conditions=conditions, series=series, watts=monitor.watts)
+        return Outcome(trial, launcher.transcript(supervisor))
+
+    def _may_take_turns(self, jobs: Sequence[Job]) -> bool:
+        profile, seconds = jobs[0].case.profile, self._plan.settings.trial_seconds or 0
+        return (
+            len(jobs) > 1
+            and profile.is_python
+            and not profile.has_case_scripts
+            and not self._sensors
+            and seconds <= _LONGEST_SLICED_TRIAL_SECONDS
+            and self._side_by_side.get(jobs[0].group, True)
         )
 
-    def script(self, supervisor: Supervisor, step: str) -> None:
-        self._clear()
-        case = self.job.case
-        run_script(
-            supervisor,
-            self.installation._replace(environment=self._environment),
-            case.profile,
-            step,
-            case.command_line,
-            self._output_file,
-            _SET_UP_TIMEOUT_SECONDS,
-        )
+    def _sliced(
+        self, launchers: list[Launcher], number: int, order: random.Random
+    ) -> list[Outcome]:
+        """The round's trials, or none if it has to be run in whole trials."""
+        group = launchers[0].job.group
+        is_first = group not in self._side_by_side
+        before, workers = snapshot(), list[Worker]()
+        try:
+            for place, launcher in enumerate(launchers):
+                if not fits_in_memory(launcher, workers):
+                    raise Stuck
+                # The time limit also runs while the others have their turns.
+                timeout = launcher.timeout * len(launchers)
+                workers.append(Worker(launcher, self._supervisor(place), timeout))
+                workers[-1].advance(may_be_blocked=is_first and place > 0)
+            take_turns(workers, order)
+        except (Stuck, Failure):
+            self._side_by_side[group] = False
+            return []
+        finally:
+            for worker in workers:
+                worker.close()
+        conditions = conditions_since(before, sum(worker.cpu_seconds for worker in workers))
+        together = sum(bool(worker.slices) for worker in workers) > 1
+        outcomes = [worker.outcome(number, conditions, together) for worker in workers]
+        failed = [
+            worker.launcher
+            for worker, (trial, _) in zip(workers[1:], outcomes[1:], strict=True)
+            if is_first and isinstance(trial, Trial) and trial.error and not trial.timed_out
+        ]
+        # One that succeeds alone lacked something that a sibling held, such as a GPU's memory.
+        self._side_by_side[group] = all(self._fails_alone(each, number) for each in failed)
+        return outcomes if self._side_by_side[group] else []
 
-    def transcript(self) -> str:
-        """The end of what the last process logged and printed."""
-        return "".join(_tail(path) for path in (self._log_file, self._output_file))
+    def _fails_alone(self, launcher: Launcher, number: int) -> bool:
+        trial = self._whole(launcher, number).event
+        return isinstance(trial, Trial) and bool(trial.error)
 
-    def _clear(self) -> None:
-        """Remove what an earlier process left, lest it be read as this one's."""
-        stale_status = self.installation.folder / _STATUS_FILE
-        for path in (self._log_file, self._side_file, self._output_file, stale_status):
-            path.unlink(missing_ok=True)
+    def _before_trial(self, launcher: Launcher) -> Iterator[Outcome]:
+        if self._set_up is launcher:
+            yield from self._script(launcher, "interim")
+        elif launcher.job.case.profile.has_case_scripts:
+            yield from self.finish()
+            self._set_up = launcher
+            yield from self._script(launcher, "pre")
 
-    def _execute(self, timeout: float, variables: dict[str, str]) -> Finished:
-        channels = {"LOG_FILE": str(self._log_file), "PTS_PY_DETAILS": str(self._side_file)}
-        finished = self.context.supervisor.run(
-            ["/bin/sh", "-c", self.command],
-            cwd=self.installation.folder,
-            env={**self._environment, **variables, **channels},
-            output=self._output_file,
-            timeout=timeout,
-        )
-        # A full disk cuts logs short, and is no fault of the test's: stop, and resume later.
-        for folder in (self.installation.folder, self.context.scratch):
-            if _is_full(folder):
-                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(folder))
-        return finished
-
-    def _error(self, finished: Finished, side: SideFile) -> str:
-        problem = finished.problem
-        if status := take_status(self.installation.folder, _STATUS_FILE):
-            problem = problem or f"wrote status {status} to {_STATUS_FILE}"
-        if side.error or not problem:
-            return side.error
-        last_line = _ending(self.transcript().strip().rpartition("\n")[2], _LONGEST_QUOTE)
-        return f"The test {problem}." + (f" Its last line was {last_line!r}." if last_line else "")
-
-    def _metrics(self, finished: Finished, trace: Callable[[str], None] | None) -> list[Metric]:
-        log = read_log(self._log_file)
-        return read_metrics(self.job.case, log, finished.seconds, self.installation.folder, trace)
-
-
-def _is_full(folder: Path) -> bool:
-    space = os.statvfs(folder)
-    # Some file systems, such as ramfs, report no size at all.
-    return space.f_blocks > 0 and space.f_bavail == 0
-
-
-def _tail(path: Path) -> str:
-    # A character has at most four bytes.
-    return _ending(read_end(path, 4 * (_KEPT_OUTPUT_CHARACTERS + 1)), _KEPT_OUTPUT_CHARACTERS)
-
-
-def _ending(text: str, length: int) -> str:
-    """The end of the text in whole words: half a path or secret would not be known as private."""
-    return text if len(text) <= length else re.sub(r"^\S*", "…", text[-length:])
+    def _script(self, launcher: Launcher, step: str) -> Iterator[Outcome]:
+        # Not the trials' supervisor, which would end a server that the pre script left running.
+        supervisor = self._supervisor(1)
+        try:
+            launcher.script(supervisor, step)
+        except Failure as failure:
+            failed = JobFailed(launcher.job.index, str(failure))
+            yield Outcome(failed, launcher.transcript(supervisor))

@@ -9,7 +9,13 @@ from typing import NamedTuple
 from lxml import etree
 
 from pts_py.harness.catalog.model import Case
-from pts_py.harness.catalog.results_definition import MAXIMUM, MINIMUM, RESULT, ResultsParser
+from pts_py.harness.catalog.results_definition import (
+    MAXIMUM,
+    MINIMUM,
+    RESULT,
+    SERIES,
+    ResultsParser,
+)
 from pts_py.harness.measure.pts_log.numbers import NUMBER, localised_number, number_in, seconds_in
 from pts_py.harness.measure.pts_log.rounding import (
     decimals_for,
@@ -22,7 +28,6 @@ from pts_py.harness.measure.pts_log.template import Template
 from pts_py.harness.measure.pts_log.units import unit_in
 from pts_py.reporting.results.units import seconds_per
 
-SERIES = "REPORT_ALL"
 # Fewer significant figures than this would make a mean or a value wrong by a percent or so.
 FEWEST_FIGURES = 3
 

@@ -1,23 +1,21 @@
-"""The metrics of one trial, and an entry's value over its trials."""
+"""Finds a trial's metrics in its log, and rounds an entry's value, as PTS does."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.catalog.results_definition import (
     FILE_NAME,
-    ResultsDefinition,
     ResultsParser,
     read_results_definition,
 )
 from pts_py.harness.errors import Failure
+from pts_py.harness.measure.metrics import Metric, blocks_for, label_of
 from pts_py.harness.measure.pts_log.block import (
     FEWEST_FIGURES,
-    SERIES,
     Block,
     NoResult,
     Reading,
@@ -33,10 +31,11 @@ from pts_py.harness.measure.pts_log.rounding import (
     printed,
     rounded,
 )
+from pts_py.reporting.results.logs import read_end
 from pts_py.reporting.results.model import PASS_FAIL_FORMATS
 from pts_py.reporting.results.privacy import scrub
 
-LARGEST_LOG = 256 * 1024 * 1024
+LARGEST_LOG = 32 * 1024 * 1024
 
 # A mean of trials keeps enough figures for rounding to stay far below any standard error.
 _FIGURES_OF_A_MEAN = 6
@@ -52,45 +51,15 @@ _OVERRIDES = {
 }
 
 
-class Metric(Struct, frozen=True, omit_defaults=True):
-    """One figure of one trial, with the labels of the result that it belongs to."""
-
-    scale: str = ""
-    proportion: str = ""
-    display_format: str = "BAR_GRAPH"
-    description_override: str = ""
-    description_suffix: str = ""
-    secondary: bool = False
-    value: float | None = None
-    # A series, or PASS and FAIL, in place of a value.
-    text: str = ""
-    # The extremes that the program reported, where they lie beyond the value.
-    minimum: float | None = None
-    maximum: float | None = None
-    # The decimals that the profile asks for.
-    precision: int | None = None
-    # Set by the program itself, in place of the profile's.
-    quantifier: str = ""
-    app_version: str = ""
-    footnote: str = ""
-
-    @property
-    def key(self) -> tuple[str, str, str]:
-        """Metrics of a case that share this belong to one result."""
-        return self.description_override, self.description_suffix, self.scale
-
-    def describe(self, case_description: str) -> str:
-        description = self.description_override or case_description
-        return description + self.description_suffix.removeprefix("" if description else " - ")
-
-
-def read_log(path: Path) -> str:
-    """A trial's log. A program that wrote none has an empty one."""
-    if not path.is_file():
-        return ""
-    if path.stat().st_size > LARGEST_LOG:
-        raise Failure(f"the log is larger than the limit of {LARGEST_LOG >> 20} MB")
-    return path.read_bytes().decode("utf-8-sig", errors="replace")
+def read_log(path: Path, case: Case) -> str:
+    """A trial's log. Of a huge one only the end is read, if only the last match counts."""
+    text = read_end(path, LARGEST_LOG)
+    if not text or path.stat().st_size <= LARGEST_LOG:
+        return text
+    for parser in read_results_definition(case.profile).parsers:
+        if parser.multi_match or parser.delete_before or parser.delete_after or parser.file_format:
+            raise Failure(f"the log is larger than the limit of {LARGEST_LOG >> 20} MB")
+    return text.partition("\n")[2]
 
 
 def read_metrics(
@@ -105,13 +74,13 @@ def read_metrics(
         if wall_seconds >= shortest:
             seconds = exact(wall_seconds)
             seconds = rounded(seconds, max(3, decimals_for(seconds, 4)))
-            return _overridden([replace(_label(case), value=float(seconds))], folder)
+            return _overridden([replace(label_of(case), value=float(seconds))], folder)
         misses.append(
             f"the program ended after {wall_seconds:.3f} s, and a time under {shortest:g} s is "
             "taken for a failure (MinimumTime in the SystemMonitor block sets that limit)"
         )
     log = log.removeprefix("\ufeff").replace("\r\n", "\n")
-    parsers = _parsers(definition, case)
+    parsers = blocks_for(definition, case)
     metrics, reasons = _read_blocks(parsers, case, log, trace)
     if metrics:
         return _overridden(metrics, folder)
@@ -120,17 +89,6 @@ def read_metrics(
     elif not misses:
         misses.append(f"no block of {FILE_NAME} applies to the arguments {case.command_line!r}")
     raise Failure("no result: " + "; ".join(misses))
-
-
-def expected_metrics(case: Case) -> list[Metric]:
-    """The labels of the results that a case should give, for recording its failure."""
-    definition = read_results_definition(case.profile)
-    parsers = _parsers(definition, case) if definition.timer_minimum is None else []
-    labels: dict[tuple[str, str, str], Metric] = {}
-    for parser in parsers:
-        label = _label(case, parser, follows=bool(labels))
-        labels.setdefault(label.key, label)
-    return list(labels.values()) or [_label(case)]
 
 
 def value_text(metrics: Sequence[Metric], quantifier: str = "AVG") -> str:
@@ -155,25 +113,6 @@ def value_text(metrics: Sequence[Metric], quantifier: str = "AVG") -> str:
     return plain(printed(mean) if decimals else mean)
 
 
-def _parsers(definition: ResultsDefinition, case: Case) -> list[ResultsParser]:
-    return [parser for parser in definition.parsers if parser.match_arguments in case.command_line]
-
-
-def _label(case: Case, parser: ResultsParser | None = None, *, follows: bool = False) -> Metric:
-    profile = case.profile
-    parser = parser or ResultsParser()
-    display_format = parser.display_format or profile.display_format
-    return Metric(
-        scale=parser.scale or profile.scale,
-        proportion=parser.proportion or profile.proportion,
-        display_format="LINE_GRAPH" if parser.multi_match == SERIES else display_format,
-        description_override=parser.description,
-        description_suffix=parser.suffix,
-        secondary=parser.secondary and follows,
-        precision=parser.precision,
-    )
-
-
 def _read_blocks(
     parsers: list[ResultsParser], case: Case, log: str, trace: Trace
 ) -> tuple[list[Metric], list[str]]:
@@ -181,7 +120,7 @@ def _read_blocks(
     found: dict[tuple[str, str, str], tuple[Metric, list[Reading]]] = {}
     reasons = []
     for parser in parsers:
-        label = _label(case, parser, follows=bool(found))
+        label = label_of(case, parser, follows=bool(found))
         trace(f"Template {quoted(parser.template)}, in {label.scale}")
         block = Block(parser, case, log, trace)
         try:
@@ -228,7 +167,9 @@ def _extreme(number: Decimal, figures: int) -> float:
 def _overridden(metrics: list[Metric], folder: Path) -> list[Metric]:
     fields = {}
     for name, field in _OVERRIDES.items():
-        if text := " ".join(read_log(folder / name)[:_LONGEST_OVERRIDE].split()):
+        if text := " ".join(
+            read_end(folder / name, _LONGEST_OVERRIDE).removeprefix("\ufeff").split()
+        ):
             fields[field] = scrub(text)
     return [replace(metrics[0], **fields), *metrics[1:]]
 

@@ -7,10 +7,10 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from pts_py.harness.measure.execute.protocol import SideFile
+from pts_py.harness.measure.execute.protocol import WorkloadReport
+from pts_py.harness.measure.metrics import Metric
 from pts_py.harness.measure.probe import ProbeReading
-from pts_py.harness.measure.pts_log.metrics import Metric
-from pts_py.reporting.results.extras import StopReason
+from pts_py.reporting.results.extras import LATENCY, StopReason
 
 
 class Installed(Struct, frozen=True, tag="installed"):
@@ -26,6 +26,12 @@ class Series(Struct, frozen=True):
     readings: list[float]
 
 
+class Slice(Struct, frozen=True, array_like=True):
+    seconds: float
+    calls: int
+    waiting_seconds: float
+
+
 class Trial(Struct, frozen=True, omit_defaults=True, tag="trial"):
     job: int
     round: int
@@ -35,11 +41,13 @@ class Trial(Struct, frozen=True, omit_defaults=True, tag="trial"):
     timed_out: bool = False
     # The profile asks for this trial to be left out, usually as a warm-up.
     ignored: bool = False
-    side: SideFile = SideFile()
+    report: WorkloadReport = WorkloadReport()
     peak_memory_mb: float = 0
     conditions: dict[str, float] = {}
     series: list[Series] = []
     watts: float | None = None
+    # Empty for a trial that ran whole.
+    slices: list[Slice] = []
 
 
 class Skipped(Struct, frozen=True, tag="skipped"):
@@ -69,8 +77,6 @@ class Completed(Struct, frozen=True, tag="completed"):
 
 Event = Completed | Installed | Trial | Skipped | JobFailed | Stopped | Resumed | ProbeReading
 
-_DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-
 
 def journal_path(result_folder: Path, run_id: str) -> Path:
     return result_folder / "journal" / f"{run_id}.jsonl"
@@ -94,7 +100,21 @@ def read_journal(path: Path) -> tuple[list[Event], int]:
     events, damaged = [], 0
     for line in filter(None, path.read_bytes().splitlines()):
         try:
-            events.append(_DECODER.decode(line))
-        except (ValueError, RecursionError):
+            events.append(msgspec.convert(_migrated(msgspec.json.decode(line)), Event))
+        except (ValueError, TypeError, AttributeError, RecursionError):
             damaged += 1
     return events, damaged
+
+
+def _migrated(event: dict[str, Any]) -> dict[str, Any]:
+    """A resumed journal holds lines of both formats, and those of format 1 differ in these keys."""
+    if report := event.pop("side", None):
+        event["report"] = {
+            **report,
+            "distributions": {LATENCY: report.get("iterations_ms", [])},
+            "items_per_second": report.get("details", {}).pop("Items per second", None),
+        }
+    for metric in event.get("metrics", ()):
+        if metric.pop("secondary", False):
+            metric["role"] = "secondary"
+    return event

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from pts_py.harness.measure.metrics import expected_metrics
 from pts_py.harness.measure.plan import Plan
 from pts_py.harness.measure.probe import ProbeReading
-from pts_py.harness.measure.record.entries import job_results, output_agreement
+from pts_py.harness.measure.record.entries import job_results, result_of
 from pts_py.harness.measure.record.journal import Trial
+from pts_py.harness.measure.record.outputs import output_agreement
 from pts_py.harness.measure.record.state import Group, JobState, RunState
 from pts_py.harness.system.facts import SystemFacts
-from pts_py.reporting.results.extras import OutputAgreement, Probe, RunExtras, Skip
+from pts_py.reporting.errors import InputError
+from pts_py.reporting.results.extras import EntryExtras, OutputAgreement, Probe, RunExtras, Skip
 from pts_py.reporting.results.model import (
     Entry,
     Result,
@@ -22,6 +25,29 @@ from pts_py.reporting.results.model import (
 from pts_py.reporting.results.names import distinct_name
 from pts_py.reporting.results.store import timestamp
 from pts_py.reporting.version import VERSION
+
+
+def check_rows(file: ResultFile, plan: Plan) -> None:
+    """Refuse to add to a row that another program, or one with the opposite direction, made."""
+    rows = {result.key: result for result in file.results}
+    for job in plan.jobs:
+        profile = job.case.profile
+        digest = plan.program_digests.get(profile.id)
+        for metric in expected_metrics(job.case):
+            if not (row := rows.get(result_of(job, metric).key)):
+                continue
+            programs = {entry.extras.program for entry in row.entries if not entry.failed}
+            if {row.proportion, metric.proportion} == {"HIB", "LIB"}:
+                change = "the opposite direction"
+            elif digest and programs - {"", digest}:
+                change = "other scripts or code"
+            else:
+                continue
+            raise InputError(
+                f"{plan.naming.result} holds {job.title} with {change}, and a graph holds one "
+                f"program. Rename the profile's folder to a new version, such as {profile.name}-"
+                "2.0.0, or give another --name."
+            )
 
 
 def run_names(file: ResultFile | None, plan: Plan, facts: SystemFacts) -> list[str]:
@@ -37,9 +63,8 @@ def run_names(file: ResultFile | None, plan: Plan, facts: SystemFacts) -> list[s
     return names
 
 
-def with_run(
-    file: ResultFile | None, plan: Plan, state: RunState, facts: SystemFacts
-) -> ResultFile:
+def with_run(file: ResultFile | None, state: RunState, facts: SystemFacts) -> ResultFile:
+    plan = state.plan
     names = run_names(file, plan, facts)
     file = file or ResultFile(title=plan.naming.title)
     runs = list(file.runs)
@@ -110,8 +135,10 @@ def _results(state: RunState, names: list[str]) -> Iterator[Result]:
     for group in state.groups:
         for job in group.jobs:
             run = names[job.job.variant]
-            stop = (group.stop or "interrupted") if job.active else "trial-limit"
-            results = job_results(job, run, stop, _agreement(job, group, names))
+            stop = (group.stop or "interrupted") if job.active else "failures"
+            digest = state.plan.program_digests.get(group.profile.id, "")
+            shared = EntryExtras(stop=stop, agreement=_agreement(job, group, names), program=digest)
+            results = job_results(job, run, shared)
             yield from results
             if results:
                 yield from _sensor_results(job.good, run, results[0])
@@ -121,23 +148,12 @@ def _results(state: RunState, names: list[str]) -> Iterator[Result]:
 
 
 def _agreement(job: JobState, group: Group, names: list[str]) -> OutputAgreement | None:
-    """A variant is held against the first variant, and a paired choice against its baseline.
-
-    If the baseline did not run, the first choice that did stands in for it.
-    """
-    if job.job.variant:
-        twins = (other for other in group.jobs if other.job.description == job.job.description)
-        return output_agreement(job, next(twins), names[0])
-    choices = [
-        (choice, other)
-        for other in group.jobs
-        for choice in other.job.case.choices
-        if choice.paired_baseline and other.good and not other.job.variant
-    ]
-    if not choices:
-        return None
-    choice, other = min(choices, key=lambda pair: pair[0].name != pair[0].paired_baseline)
-    return output_agreement(job, other, choice.name)
+    for baseline in group.baselines(job)[:1]:
+        if baseline.job.variant != job.job.variant:
+            return output_agreement(job, baseline, names[0])
+        choice = next(choice for choice in baseline.job.case.choices if choice.paired_baseline)
+        return output_agreement(job, baseline, choice.name)
+    return None
 
 
 def _sensor_results(trials: list[Trial], run: str, parent: Result | None) -> Iterator[Result]:

@@ -1,5 +1,4 @@
-"""What a run's trials take from the machine and the shell. A run is one system, so a resumed run
-needs the same."""
+"""The machine and the variables that a run began with. A resumed run needs the same."""
 
 import os
 
@@ -15,12 +14,13 @@ from pts_py.reporting.results.privacy import affects_speed
 class MachineSignature(Struct, frozen=True):
     machine: str = ""
     speed_variables: dict[str, str] = {}
+    virtual: bool | None = None
 
 
 def machine_signature(facts: SystemFacts) -> MachineSignature:
     processor = facts.hardware.get("Processor", "an unknown processor")
     machine = f"{processor}, CPUs allowed: {len(allowed_cpus())}, Auto threads: {auto_threads()}"
-    return MachineSignature(machine, _speed_variables())
+    return MachineSignature(machine, _speed_variables(), facts.virtual)
 
 
 def restore_variables(wanted: dict[str, str]) -> None:

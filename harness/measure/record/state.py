@@ -3,11 +3,15 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from msgspec.structs import asdict
+
+from pts_py.harness.catalog.model import Profile
+from pts_py.harness.measure.metrics import Metric, MetricKey
 from pts_py.harness.measure.plan import Job, Plan
 from pts_py.harness.measure.probe import ProbeReading
 from pts_py.harness.measure.record import journal
 from pts_py.harness.measure.record.journal import Event, Installed, Trial
-from pts_py.harness.measure.stopping import Metrics
+from pts_py.harness.measure.stopping import Question
 from pts_py.reporting.results.extras import StopReason
 
 _FAILURES_RUNNING_TO_DROP = 3
@@ -22,7 +26,9 @@ class JobState:
     trials: list[Trial] = field(default_factory=list)
     good: list[Trial] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    samples: dict[tuple[str, ...], dict[int, float]] = field(default_factory=dict)
+    # Of the primary metrics.
+    samples: dict[MetricKey, dict[int, float]] = field(default_factory=dict)
+    labels: dict[MetricKey, Metric] = field(default_factory=dict)
     seconds: float = 0
 
     @property
@@ -43,7 +49,7 @@ class JobState:
         if len(recent) == _FAILURES_RUNNING_TO_DROP and all(trial.error for trial in recent):
             return False
         # Finding out again would cost a whole timeout, or fail for the same reason.
-        return bool(self.good) or not any(t.timed_out or t.side.bad_input for t in recent)
+        return bool(self.good) or not any(t.timed_out or t.report.bad_input for t in recent)
 
     def add(self, trial: Trial) -> None:
         self.trials.append(trial)
@@ -53,8 +59,23 @@ class JobState:
         elif not trial.ignored:
             self.good.append(trial)
             for metric in trial.metrics:
-                if metric.value is not None:
+                if metric.value is not None and metric.role == "primary":
+                    self.labels[metric.key] = metric
                     self.samples.setdefault(metric.key, {})[trial.round] = metric.value
+
+    def change_in(self, trial: Trial) -> str:
+        """How the trial's program differs from that of the first trial, if both of them say."""
+        if not self.good or trial.error:
+            return ""
+        then, now = self.good[0].report, trial.report
+        for module, digest in now.sources.items():
+            if then.sources.get(module, digest) != digest:
+                return f"the module {module} has been edited"
+        before, after = ({"version": r.version, **asdict(r.facts)} for r in (then, now))
+        for name, value in after.items():
+            if value and before[name] and value != before[name]:
+                return f"its {name} has changed from {before[name]} to {value}"
+        return ""
 
     def abandon(self, reason: str) -> None:
         self.abandoned, self.good, self.samples = self.abandoned or reason, [], {}
@@ -81,12 +102,41 @@ class Group:
         return sum(job.seconds / len(job.trials) for job in self.active if job.trials)
 
     @property
-    def metrics(self) -> Metrics:
-        by_label = defaultdict(list)
-        for job in self.active:
-            for name, samples in job.samples.items():
-                by_label[name].append(samples)
-        return list(by_label.values())
+    def profile(self) -> Profile:
+        return self.jobs[0].job.case.profile
+
+    def baselines(self, job: JobState) -> list[JobState]:
+        """The jobs that it is judged against: its twin under the first variant, then the paired
+        option's baseline under its own variant, or else the first choice that ran."""
+        twins = [
+            other
+            for other in self.jobs
+            if not other.job.variant and other.job.description == job.job.description
+        ]
+        choices = [
+            (choice.name != choice.paired_baseline, other)
+            for other in self.jobs
+            for choice in other.job.case.choices
+            if choice.paired_baseline and other.good and other.job.variant == job.job.variant
+        ]
+        choice = [min(choices, key=lambda pair: pair[0])[1]] if choices else []
+        return [other for other in (*twins, *choice) if other is not job and other.good]
+
+    @property
+    def questions(self) -> list[Question]:
+        """Each judged pair's ratio, and the mean of each job that is in no pair."""
+        pairs = [(j, base) for j in self.active for base in self.baselines(j) if base.active]
+        paired = {job.job.index for pair in pairs for job in pair}
+        alone = [(job, job) for job in self.active if job.job.index not in paired]
+        return [
+            Question(
+                samples,
+                {} if base is job else base.samples.get(key, {}),
+                -1 if job.labels[key].proportion == "LIB" else 1,
+            )
+            for job, base in (*pairs, *alone)
+            for key, samples in job.samples.items()
+        ]
 
 
 def fits(event: Event, plan: Plan) -> bool:
@@ -98,6 +148,7 @@ def fits(event: Event, plan: Plan) -> bool:
 
 class RunState:
     def __init__(self, plan: Plan) -> None:
+        self.plan = plan
         self.probes: list[ProbeReading] = []
         self.trials: list[Trial] = []
         self.jobs = [JobState(job) for job in plan.jobs]

@@ -1,0 +1,142 @@
+"""Lets a round's workers take turns, so that a change in the machine's speed hits all alike."""
+
+import json
+import os
+import random
+import select
+import signal
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+import psutil
+from msgspec.structs import replace
+
+from pts_py.harness.measure.execute.executor import Outcome
+from pts_py.harness.measure.execute.launcher import Launcher
+from pts_py.harness.measure.plan import shuffled
+from pts_py.harness.measure.record.journal import Slice
+from pts_py.harness.process.supervisor import Finished, Supervisor
+from pts_py.harness.system.conditions import available_memory_mb
+from pts_py.profiles.common import turns
+from pts_py.profiles.common.timing import MIN_ITERATIONS
+
+_SLICE_SECONDS = 0.03
+_FEWEST_SLICES = 4
+# A fixed length could keep step with something that a workload does every so many calls.
+_JITTER = 0.5
+_MEMORY_MARGIN = 1.25
+# A worker that uses no CPU for this long may be waiting for a lock that a stopped one holds.
+_IDLE_SECONDS = 5
+
+
+class Stuck(Exception):
+    """The workers cannot run side by side."""
+
+
+class Worker:
+    """A trial's process, which is held stopped between its turns: its thread pools would spin."""
+
+    def __init__(self, launcher: Launcher, supervisor: Supervisor, timeout: float) -> None:
+        self.launcher = launcher
+        self.slices: list[Slice] = []
+        self.answer: list[float] = []
+        self.finished: Finished | None = None
+        self._supervisor = supervisor
+        self._seconds = 0.0
+        pipes = [supervisor.scratch / name for name in (turns.ORDERS, turns.ANSWERS)]
+        for pipe in pipes:
+            pipe.unlink(missing_ok=True)
+            os.mkfifo(pipe)
+        launcher.start(supervisor, timeout, {turns.VARIABLE: str(supervisor.scratch)})
+        # Opened both ways, so that neither side waits for the other to open them.
+        self._orders, self._answers = (os.open(pipe, os.O_RDWR) for pipe in pipes)
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self.finished.cpu_seconds if self.finished else 0
+
+    def processes(self) -> list[psutil.Process]:
+        with suppress(psutil.Error):
+            if self._supervisor.pid:
+                leader = psutil.Process(self._supervisor.pid)
+                return [leader, *leader.children(recursive=True)]
+        return []
+
+    def advance(self, order: float | None = None, *, may_be_blocked: bool = False) -> None:
+        """Let the process run until it answers or ends."""
+        started, cpu = time.perf_counter(), -1.0
+        if order is not None:
+            os.write(self._orders, b"%r\n" % order)
+            self._supervisor.signal(signal.SIGCONT)
+        watched, patience = [self._answers, self._supervisor.fileno()], _IDLE_SECONDS
+        while not (
+            ready := select.select(watched, [], [], patience if may_be_blocked else None)[0]
+        ):
+            if cpu == (cpu := self._cpu_so_far()):
+                raise Stuck
+        if self._answers in ready:
+            self._supervisor.signal(signal.SIGSTOP)
+            self.answer = json.loads(os.read(self._answers, select.PIPE_BUF))
+        else:
+            self.finished = self._supervisor.wait()
+        self._seconds += time.perf_counter() - started
+
+    def close(self) -> None:
+        os.close(self._orders)
+        os.close(self._answers)
+        if self._supervisor.pid:
+            self._supervisor.reopen()
+
+    def outcome(self, number: int, conditions: dict[str, float], together: bool) -> Outcome:
+        assert self.finished
+        finished = self.finished._replace(seconds=self._seconds)
+        trial = self.launcher.trial(self._supervisor, finished, number)
+        slices = self.slices if together else []
+        trial = replace(trial, conditions=conditions | trial.conditions, slices=slices)
+        return Outcome(trial, self.launcher.transcript(self._supervisor))
+
+    def _cpu_so_far(self) -> float:
+        with suppress(psutil.Error):
+            return round(sum(sum(each.cpu_times()[:4]) for each in self.processes()), 1)
+        return time.monotonic()
+
+
+def fits_in_memory(launcher: Launcher, held: Sequence[Worker]) -> bool:
+    """Whether there is room for one more. Until it has run, it counts as the largest so far."""
+    if not held:
+        return True
+    needed = launcher.peak_memory_mb
+    with suppress(psutil.Error):
+        needed = needed or max(
+            sum(each.memory_info().rss for each in worker.processes()) / 2**20 for worker in held
+        )
+    return needed * _MEMORY_MARGIN <= available_memory_mb()
+
+
+def take_turns(workers: Sequence[Worker], order: random.Random) -> None:
+    """Run workers that are ready to their ends. One with several steps gets ready for each."""
+    while ready := [worker for worker in workers if not worker.finished]:
+        _time_step(ready, order)
+        for worker in ready:
+            if not worker.finished:
+                worker.advance(0)
+
+
+def _time_step(workers: list[Worker], order: random.Random) -> None:
+    seconds = max(worker.answer[0] for worker in workers)
+    # All get the same time in a cycle, so the slowest call sets the least.
+    length = max(min(_SLICE_SECONDS, seconds / _FEWEST_SLICES), *(w.answer[1] for w in workers))
+    by_job = {worker.launcher.job.index: worker for worker in workers}
+    lacking = {job: (seconds, float(MIN_ITERATIONS)) for job in by_job}
+    while any(max(lack) > 0 for lack in lacking.values()):
+        this_length = length * order.uniform(1 - _JITTER, 1 + _JITTER)
+        for job in shuffled([by_job[index].launcher.job for index in lacking], order):
+            worker = by_job[job.index]
+            worker.advance(this_length)
+            if worker.finished:
+                del lacking[job.index]
+                continue
+            timed, calls, waiting = worker.answer
+            worker.slices.append(Slice(round(timed, 6), int(calls), round(waiting, 5)))
+            lacking[job.index] = lacking[job.index][0] - timed, lacking[job.index][1] - calls
