@@ -11,6 +11,7 @@ import numpy as np
 from pts_py.reporting.analysis.columns import Flags, Floats, Integers, mean_and_deviation
 from pts_py.reporting.analysis.kinds import SampleRow
 from pts_py.reporting.analysis.model import Heading, Sample
+from pts_py.reporting.analysis.rerun import seen_drift
 from pts_py.reporting.analysis.systems import may_be_virtual
 from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.results.model import Run
@@ -99,9 +100,9 @@ class Table:
 
         With s the spread of the n trials, and a the drift allowance:
             assumed   = max(a^2, the variance between repeated entries) + that of rounding
-            estimated = s^2 / n + max(s^2 - a^2, 0)
-        The last term takes scatter beyond the allowance for drift, which more trials do not
-        average out. It is dropped where drift is measured: by a probe (`probed`), or by pooling.
+            estimated = s^2 / n + max(d^2 - a^2, 0)
+        The last term is the drift d that the trials showed beyond the allowance, which more trials
+        do not average out. It is dropped where a probe (`probed`) or pooling measures the drift.
         """
         spread, count, limits = self.spread[items], self.count[items], self.thresholds
         sampled = np.isfinite(spread)
@@ -112,12 +113,18 @@ class Table:
         virtual = self._virtual[self.run[items]] & ~probed
         floor = np.where(virtual, limits.virtual_allowance, limits.allowance)
         floor = np.where(sampled, floor, limits.blind_allowance) ** 2
-        drift_beyond_floor = np.where(probed, 0, np.maximum(scatter - floor, 0))
+        drift = np.fmin(self._seen_drift[items], scatter)
+        drift_beyond_floor = np.where(probed, 0, np.maximum(drift - floor, 0))
         return Variance(
             assumed=np.maximum(floor, self._between_repeats[items]) + self._rounding[items],
             estimated=scatter / np.maximum(count, 1) + drift_beyond_floor,
             freedom=np.maximum(count - 1, 1),
         )
+
+    @cached_property
+    def _seen_drift(self) -> Floats:
+        with np.errstate(all="ignore"):
+            return seen_drift(np.log(self.trials), self.count)
 
     @cached_property
     def _virtual(self) -> Flags:
