@@ -49,8 +49,8 @@ def _add_arguments(parser: ArgumentParser, action: str) -> None:
     add("--inventory", "-i", action="append", default=[], metavar="FILE", help="for Ansible")
     add("--limit", "-l", metavar="PATTERN", help="only these hosts or groups")
     if action in ("run", "collect", "retry"):
-        summary = "longest time between progress reports (default: %(default)s)"
-        add("--poll", type=run_arguments.amount, default=60, metavar="SECONDS", help=summary)
+        summary = "longest time between progress reports (default: 60)"
+        add("--poll", type=run_arguments.amount, metavar="SECONDS", help=summary)
         summary = "keep trying this long to reach a host that was running (default: %(default)s)"
         add("--patience", type=_minutes, default=10, metavar="MINUTES", help=summary)
 

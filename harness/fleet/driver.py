@@ -1,21 +1,27 @@
 """A fleet job from its creation until every host has ended or been given up."""
 
+import fcntl
+import os
 import secrets
 import shutil
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from pts_py.harness.fleet import inventories
 from pts_py.harness.fleet.bundles import code_contents, pack
+from pts_py.harness.fleet.host_agent import MACHINE_LOCK
 from pts_py.harness.fleet.request import REPEATED, FleetRequest, pack_request
 from pts_py.harness.fleet.runs import FleetHost, FleetRun, job_folder, saved_jobs
 from pts_py.harness.fleet.transport import Action, visit
 from pts_py.harness.measure.plan import Destination
+from pts_py.harness.messages import notify
 from pts_py.reporting.results.writer import result_xml
 
 # The first poll waits this long on the host, so that a short run is collected as it ends.
 _FIRST_POLL_SECONDS = 10
+_USUAL_POLL_SECONDS = 60
 
 
 class Targets(NamedTuple):
@@ -25,7 +31,8 @@ class Targets(NamedTuple):
 
 
 class Polling(NamedTuple):
-    poll_seconds: float
+    # None: the usual time, and no poll while this machine is itself a measuring host.
+    poll_seconds: float | None
     # How long a host that was running may stay out of reach.
     patience_seconds: float
 
@@ -78,12 +85,16 @@ def follow(
     """Poll the running hosts until they end, resuming any whose run was killed."""
     last_seen = {host.name: time.monotonic() for host in hosts if host.state == "running"}
     began, first = time.monotonic(), True
+    longest = pace.poll_seconds or _USUAL_POLL_SECONDS
     while waiting := [host for host in hosts if host.name in last_seen and not host.ended]:
-        wait = min(_FIRST_POLL_SECONDS, pace.poll_seconds) if first else 0
+        wait = min(_FIRST_POLL_SECONDS, longest) if first else 0
         if not first:
             # Sleep here and not in Ansible, whose waiting uses CPU: the controller may be a host.
-            time.sleep(min(pace.poll_seconds, time.monotonic() - began))
-        visit(job, waiting, "advance", on_change, wait_seconds=wait)
+            time.sleep(min(longest, time.monotonic() - began))
+        with ExitStack() as stack:
+            if pace.poll_seconds is None and _wait_for_this_machine(stack):
+                wait, last_seen = 0, dict.fromkeys(last_seen, time.monotonic())
+            visit(job, waiting, "advance", on_change, wait_seconds=wait)
         first = False
         now = time.monotonic()
         for host in waiting:
@@ -91,6 +102,22 @@ def follow(
                 last_seen[host.name] = now
             elif now - last_seen[host.name] >= pace.patience_seconds:
                 del last_seen[host.name]
+
+
+def _wait_for_this_machine(stack: ExitStack) -> bool:
+    """Hold the machine's fleet lock, as Ansible would disturb a run here. True if it waited."""
+    try:
+        lock = os.open(MACHINE_LOCK, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    except OSError:
+        return False
+    stack.callback(os.close, lock)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        notify("This machine is measuring as a host, so the next report comes when it has ended.")
+        fcntl.flock(lock, fcntl.LOCK_SH)
+        return True
+    return False
 
 
 def release_bundles(job: FleetRun) -> None:

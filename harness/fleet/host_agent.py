@@ -26,7 +26,7 @@ REPORT_MARK = "pts-py-report:"
 REQUEST = "request.json"
 
 # One lock for all users of a machine. It is in /tmp, as other machines may share a home folder.
-_MACHINE_LOCK = Path("/tmp/pts-py-fleet.lock")
+MACHINE_LOCK = Path("/tmp/pts-py-fleet.lock")
 _MOST_FRUITLESS_STARTS = 3
 _LOG_TAIL_BYTES = 200_000
 _STOP_SECONDS = 20
@@ -172,9 +172,9 @@ def _work(job: HostRun) -> None:
 def _take_machine(job: HostRun) -> None:
     """Wait until no other fleet job installs or measures here, and hold that until exit."""
     with suppress(FileExistsError):
-        _MACHINE_LOCK.touch(exist_ok=False)
-        _MACHINE_LOCK.chmod(0o644)
-    descriptor = os.open(_MACHINE_LOCK, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+        MACHINE_LOCK.touch(exist_ok=False)
+        MACHINE_LOCK.chmod(0o644)
+    descriptor = os.open(MACHINE_LOCK, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     os.set_inheritable(descriptor, True)
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -56,6 +56,19 @@ def test_the_controller_is_killed(pts, hosts, controller, gated):
     assert samples() == {"a": [1, 2, 3, 4]}
 
 
+def test_a_controller_that_is_a_host_does_not_poll_during_trials(hosts, controller, gated):
+    _, inventory = hosts("a")
+    flags = (flag for flag in QUICK if flag != "--poll=1")
+    process = controller("run", gated.profile, "-i", inventory, *flags)
+    read_until(process, "This machine is measuring")
+    gated.wait_for_third_trial()
+    assert not psutil.Process(process.pid).children()
+    gated.open()
+
+    assert process.wait(60) == 0
+    assert samples() == {"a": [1, 2, 3, 4]}
+
+
 def test_the_connection_is_cut(hosts, controller, gated):
     servers, inventory = hosts("a")
     process = controller("run", gated.profile, "-i", inventory, *QUICK)
