@@ -9,6 +9,7 @@ from pathlib import Path
 from pts_py.harness.fleet.playbook import YAML_ENDINGS, TaskResult, play
 from pts_py.harness.fleet.runs import FleetHost, Inventory
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.home import typed_path
 from pts_py.reporting.results.names import checked_run_name, distinct_name
 
 _LISTED_HOST = re.compile(
@@ -24,7 +25,7 @@ _SPELLED_ADDRESS = re.compile(r"(?<!\d)\d{1,3}(?:[._-]\d{1,3}){3}(?!\d)")
 
 
 def given_inventory(paths: list[str]) -> Inventory:
-    sources = [Path(path).expanduser().absolute() for path in paths]
+    sources = [typed_path(path).absolute() for path in paths]
     for source in sources:
         if not source.exists():
             raise InputError(f"There is no inventory {source}. To list hosts, use --hosts a,b,c.")

@@ -14,6 +14,7 @@ from msgspec import Struct
 from pts_py.harness.fleet.host_agent import REPORT_MARK
 from pts_py.harness.fleet.playbook import TaskResult, play
 from pts_py.harness.fleet.runs import FleetHost, FleetRun, State
+from pts_py.reporting.export.terminal import plain
 from pts_py.reporting.results.atomic import write_atomically
 from pts_py.reporting.results.store import COMPOSITE
 
@@ -131,5 +132,4 @@ def _detail(report: HostStatus) -> str:
 
 def _one_line(text: str) -> str:
     """A host's words, made safe for a terminal."""
-    printable = "".join(c if c.isprintable() else " " for c in text[: 10 * _LONGEST_DETAIL])
-    return " ".join(printable.replace("@@", "").split())[:_LONGEST_DETAIL]
+    return plain(" ".join(text[: 10 * _LONGEST_DETAIL].replace("@@", "").split()))[:_LONGEST_DETAIL]

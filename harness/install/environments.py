@@ -33,6 +33,7 @@ from pts_py.harness.install.steps import Steps
 from pts_py.harness.install.variables import inherited_variables
 from pts_py.harness.messages import notify
 from pts_py.harness.pts_variables import is_switched_on
+from pts_py.reporting.home import typed_path
 
 _WHEELS = "wheels"
 # The Python versions for which the bundled pins have wheels, newest first. visit.yml has them too.
@@ -55,7 +56,7 @@ class PinnedEnvironment(NamedTuple):
         profile = case.profile
         pins = pinned_lines(profile, case.requirements)
         base_python = setup.python or _base_python(profile, pins)
-        files = [Path(text).expanduser().absolute() for text in setup.pip]
+        files = [typed_path(text).absolute() for text in setup.pip]
         local = {text: path for text, path in zip(setup.pip, files, strict=True) if _is_local(text)}
         parent = environments_folder(profile.id)
         name = fingerprint_of(
@@ -185,4 +186,4 @@ def _base_python(profile: Profile, pins: list[str]) -> Path:
 
 
 def _is_local(requirement: str) -> bool:
-    return not package_of(requirement) and os.access(Path(requirement).expanduser(), os.R_OK)
+    return not package_of(requirement) and os.access(typed_path(requirement), os.R_OK)
