@@ -15,6 +15,7 @@ from pts_py.harness.measure.plan import Destination
 from pts_py.harness.measure.prepare import prepare_jobs
 from pts_py.harness.measure.record.journal import Skipped, Trial
 from pts_py.harness.measure.settings import Settings
+from pts_py.harness.measure.variants import parse_variants
 from pts_py.harness.process.interrupts import catch_interrupts
 
 
@@ -22,7 +23,9 @@ def debug_run(parser: ArgumentParser, argv: list[str]) -> int:
     add_case_arguments(parser)
     args = parser.parse_intermixed_args(argv)
     settings = Settings(trials=1, timeout_seconds=args.timeout)
-    plan = make_plan(selected(args).cases, [common_variant(args)], settings, Destination("", ""))
+    selection = selected(args)
+    variants = parse_variants(selection.variants, common_variant(args))
+    plan = make_plan(selection.cases, variants, settings, Destination("", ""))
     catch_interrupts()
     with one_at_a_time():
         prepared = prepare_jobs(plan, plan.jobs, install)

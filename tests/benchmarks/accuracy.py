@@ -1,37 +1,55 @@
-"""How right and how quick the verdicts are, on real ONNX Runtime trials.
+"""How right and how quick the verdicts are, on real trials. `make accuracy` takes every step.
 
-python -m tests.benchmarks.accuracy record    adds rounds to the saved result `accuracy`
-python -m tests.benchmarks.accuracy replay    judges all that has been recorded there
-python -m tests.benchmarks.accuracy length    compares short trials with long ones
+python -m tests.benchmarks.accuracy paired    records twins, and a model with 3% more layers
+python -m tests.benchmarks.accuracy rare      records a function whose every twentieth call is slow
+python -m tests.benchmarks.accuracy separate  records single runs
+python -m tests.benchmarks.accuracy replay    judges all that those steps have recorded
+python -m tests.benchmarks.accuracy length    holds slices and short trials against long trials
 """
 
 import argparse
+import contextlib
 import itertools
 import math
 import subprocess
 import sys
+import time
+from collections import Counter, defaultdict
 from datetime import datetime
-from statistics import fmean, stdev
+from statistics import fmean, median, stdev
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pts_py.harness.measure.record.journal import Trial, journals, read_journal
-from pts_py.reporting.analysis.intervals import half_width, paired_half_width
+from pts_py.reporting.analysis.intervals import half_width, standard_error
+from pts_py.reporting.analysis.t_distribution import critical_value
+from pts_py.reporting.home import data_home
 from pts_py.reporting.results.extras import Probe
-from pts_py.reporting.results.options import choices_of
 from pts_py.reporting.results.sources import open_result
-from pts_py.reporting.results.store import result_folder
-from tests.benchmarks.replay import LIMITS, paired_versus, trials_until_stop, versus
+from pts_py.reporting.results.store import saved_names
+from tests.benchmarks import planted
+from tests.benchmarks.replay import paired_versus, rerun_range, trials_until_stop, versus
+from tests.benchmarks.simulation import checked
 
-MODELS = ("ResNet-50", "Small CNN")
-PTS_SECONDS = 2 * 282
+FOLDER = data_home() / "accuracy"
 DIFFERENT = ("faster", "slower")
-SHORT_TRIALS_PER_LONG = 6
+# What a command takes before its first round and after its last.
+OVERHEAD_SECONDS = 2
+# Each is a profile, its options and the variants that are compared with the first.
+RATIOS = {
+    "ResNet-50: 1 thread, and int8, against f32 on all": (
+        ["onnx", "--option=model=ResNet-50", "--variant=all", "--variant=one:option=threads=1"],
+        "--variant=int8:option=model=ResNet-50 int8",
+    ),
+    "ResNet-50: the backends against Torch": (["backends", "--option=model=ResNet-50"],),
+    "Under 100 us: 2 layers against 3": (
+        ["onnx", "--variant=3:option=model=tiny.onnx", "--variant=2:option=model=tinier.onnx"],
+    ),
+}
 
 
 class Recording(NamedTuple):
-    """One model's trials under one variant of one command."""
+    """One case's trials under one variant of one command."""
 
     started: float
     rates: list[float]
@@ -39,147 +57,180 @@ class Recording(NamedTuple):
     probe: Probe
 
 
-class Window(NamedTuple):
-    started: float
-    rates: list[float]
-    probe: Probe
+def pts(*arguments):
+    command = [sys.executable, "-m", "pts_py.harness", *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, cwd=FOLDER)
 
 
-def benchmark(name, models, trials, variants):
-    command = [sys.executable, "-m", "pts_py.harness", "benchmark", "onnx", "--name", name]
-    command += ["--option", f"model={','.join(models)}", "--trials", str(trials)]
-    command += [f"--variant={variant}" for variant in variants]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+def benchmark(step, *arguments):
+    name = f"{step}-{time.time_ns()}"
+    pts("benchmark", *arguments, "--name", name)
+    return name
 
 
-def recordings(name, model):
+def recordings(name):
+    """By case, then in the order of the variants."""
     file = open_result(name).file
-    runs = {run.name: run for run in file.runs}
-    (result,) = (
-        result
-        for result in file.results
-        if result.proportion == "HIB" and choices_of(result)[0].name == model
-    )
-    return [
-        Recording(
-            datetime.fromisoformat(runs[entry.run].timestamp).timestamp(),
-            entry.samples,
-            [float(seconds) for seconds in entry.data["test-run-times"].split(":")],
-            runs[entry.run].extras.probe,
-        )
-        for entry in result.entries
-    ]
-
-
-def paired_replays(twins, fixed=False, stride=None):
-    """Verdicts on twins and on a planted 5% gain. With no `stride`, no two share a trial."""
-    a, b = ([rate for part in twins[side::2] for rate in part.rates] for side in (0, 1))
-    round_seconds = 2 * fmean(seconds for part in twins for seconds in part.seconds)
-    while trials := six_trials(a) if fixed else trials_until_stop(a, b):
-        same = paired_versus(a[:trials], b[:trials], fixed=fixed)
-        planted = paired_versus(a[:trials], [1.05 * rate for rate in b[:trials]], fixed=fixed)
-        yield same.verdict in DIFFERENT, planted.verdict == "faster", trials * round_seconds
-        a, b = a[stride or trials :], b[stride or trials :]
-
-
-def six_trials(rates):
-    return 6 if len(rates) >= 6 else None
-
-
-def separate_runs(recording, round_seconds):
-    start = 0
-    while len(rates := recording.rates[start:]) >= LIMITS.min_trials:
-        # A noisy stretch that the recording's end cuts short counts too.
-        trials = trials_until_stop(rates) or len(rates)
-        kernels = {k: ms[start : start + trials] for k, ms in recording.probe.kernels.items()}
-        started = recording.started + start * round_seconds
-        yield Window(started, rates[:trials], replace(recording.probe, kernels=kernels))
-        start += trials
-
-
-def separate_replays(twins):
-    """Verdicts between runs from 2 to 60 minutes apart: unchanged, and with a 25% gain."""
-    round_seconds = 2 * len(MODELS) * fmean(twins[0].seconds)
-    runs = [run for recording in twins[::2] for run in separate_runs(recording, round_seconds)]
-    for a, b in itertools.permutations(runs, 2):
-        if 120 <= abs(a.started - b.started) <= 3600:
-            probes = (a.probe, b.probe)
-            same = versus(a.rates, b.rates, paired=False, probes=probes)
-            gain = versus(a.rates, [1.25 * r for r in b.rates], paired=False, probes=probes)
-            yield same.verdict in DIFFERENT, gain.verdict == "faster"
-
-
-def share(outcomes):
-    return f"{sum(outcomes)} of {len(outcomes)} ({fmean(outcomes):.1%})"
-
-
-def replay(name):
-    for model in MODELS:
-        twins = recordings(name, model)
-        rates = [rate for recording in twins for rate in recording.rates]
-        print(f"{model}: {len(rates)} trials, SD {stdev(rates) / fmean(rates):.1%}")
-        for label, replays in {
-            "paired, end to end": paired_replays(twins),
-            "paired, from every fifth round": paired_replays(twins, stride=5),
-            "paired, six trials end to end": paired_replays(twins, fixed=True),
-        }.items():
-            false, found, seconds = zip(*replays, strict=True)
-            print(
-                f"  {label}: twins called different {share(false)}, 5% found {share(found)}, "
-                f"in {fmean(seconds):.0f} s or {fmean(seconds) / PTS_SECONDS:.2f} of PTS's time"
+    runs, found = {run.name: run for run in file.runs}, defaultdict(list)
+    for result in file.results:
+        for entry in result.entries if not result.parent else ():
+            run = runs[entry.run]
+            found[result.description].append(
+                Recording(
+                    datetime.fromisoformat(run.timestamp).timestamp(),
+                    [s if result.proportion == "HIB" else 1 / s for s in entry.samples],
+                    [float(seconds) for seconds in entry.data["test-run-times"].split(":")],
+                    run.extras.probe,
+                )
             )
-        if separate := list(separate_replays(twins)):
-            false, found = zip(*separate, strict=True)
-            print(f"  separate: called different {share(false)}, 25% found {share(found)}")
+    return found
 
 
-def length(name, models, rounds, seconds):
-    shorts = [f"short {number}" for number in range(SHORT_TRIALS_PER_LONG)]
-    if rounds:
-        benchmark(name, models, rounds, [f"long:env=PTS_PY_TRIAL_SECONDS={seconds}", *shorts])
-    for model in models:
-        long, short = [], []
-        recorded = recordings(name, model)
-        for first in range(0, len(recorded), 1 + len(shorts)):
-            long += recorded[first].rates
-            beside = recorded[first + 1 : first + 1 + len(shorts)]
-            short += map(fmean, zip(*(recording.rates for recording in beside), strict=True))
-        print(
-            f"{model}: short over long {fmean(short) / fmean(long):.3f} "
-            f"+/- {paired_half_width(short, long):.3f} in {len(long)} rounds"
-        )
-    within = list(first_seconds(name))
-    print(
-        f"first second over whole trial {math.exp(fmean(within)):.3f} +/- {half_width(within):.3f}"
-    )
+def recorded(step):
+    return [recordings(name) for name in saved_names() if name.startswith(f"{step}-")]
 
 
-def first_seconds(name):
-    """Within each long trial, the log of its first second's speed over the whole trial's."""
-    for path in journals(result_folder(name)):
-        for event in read_journal(path)[0]:
-            if (
-                isinstance(event, Trial)
-                and sum(times := event.report.distributions["latency"]) > 10_000
-            ):
-                yield math.log(fmean(times) / fmean(times[: math.ceil(1000 / fmean(times))]))
+def pair_of(step, first, second):
+    """Two variants' rates over all recordings, and the seconds that a round of the two takes."""
+    sides = [variants for each in recorded(step) for variants in each.values()]
+    a, b = ([rate for each in sides for rate in each[side].rates] for side in (first, second))
+    return a, b, 2 * fmean([second for each in sides for second in each[0].seconds] or [0])
+
+
+def replayed(pairs, judge):
+    """Outcomes and seconds of comparisons that lie end to end, so that they share no round."""
+    outcomes, seconds = Counter(), []
+    for a, b, round_seconds in pairs:
+        while found := judge(a, b):
+            outcome, trials = found
+            outcomes[outcome] += 1
+            seconds.append(OVERHEAD_SECONDS + trials * round_seconds)
+            a, b = a[trials:], b[trials:]
+    counts = ", ".join(f"{name} {count}" for name, count in outcomes.most_common())
+    return f"{counts} of {len(seconds)}, in a median of {median(seconds or [0]):.0f} s"
+
+
+def verdict(a, b):
+    trials = trials_until_stop(a, b)
+    return trials and (paired_versus(a[:trials], b[:trials]).verdict, trials)
+
+
+def single_runs(step):
+    """By case, the runs that the stopping rule makes of the recordings."""
+    runs = defaultdict(list)
+    for cases in recorded(step):
+        round_seconds = sum(fmean(recording.seconds) for (recording,) in cases.values())
+        for case, (whole,) in cases.items():
+            start = 0
+            while trials := trials_until_stop(whole.rates[start:]):
+                part = slice(start, start + trials)
+                kernels = {name: ms[part] for name, ms in whole.probe.kernels.items()}
+                started, probe = whole.started + start * round_seconds, whole.probe
+                runs[case].append(
+                    Recording(started, whole.rates[part], [], replace(probe, kernels=kernels))
+                )
+                start += trials
+    return runs
+
+
+def replay_separate(step):
+    for case, runs in single_runs(step).items():
+        outcomes = []
+        for a, b in itertools.permutations(runs, 2):
+            if 120 <= abs(a.started - b.started) <= 4500:
+                low, high = rerun_range(a.rates)
+                probes, gained = (a.probe, b.probe), [1.15 * rate for rate in b.rates]
+                same = versus(a.rates, b.rates, paired=False, probes=probes).verdict
+                gain = versus(a.rates, gained, paired=False, probes=probes).verdict
+                outcomes.append(
+                    (low <= fmean(b.rates) <= high, same in DIFFERENT, gain == "faster")
+                )
+        if outcomes:
+            held, false, found = map(fmean, zip(*outcomes, strict=True))
+            print(
+                f"  {case}: {len(runs)} runs, {len(outcomes)} pairs. Rerun within {held:.0%}, "
+                f"called different {false:.1%}, 15% found {found:.0%}"
+            )
+
+
+def replay(suffix):
+    twins = [pair_of(f"paired{suffix}", 0, 1)]
+    deeper = [pair_of(f"paired{suffix}", side, 2) for side in (0, 1)]
+    lossy = [(a, [0.9 * rate for rate in b], seconds) for a, b, seconds in twins]
+    rare = [pair_of(f"rare{suffix}", 0, 1)]
+    for label, pairs in {"Twins": twins, "3% more layers": deeper, "One call in 20": rare}.items():
+        if logs := [math.log(y / x) for a, b, _ in pairs for x, y in zip(a, b, strict=True)]:
+            summary = f"{fmean(logs):+.1%}, SD {stdev(logs):.1%} over {len(pairs[0][0])} rounds"
+            print(f"  {label} ({summary}): {replayed(pairs, verdict)}")
+    print(f"  Check of 5%, twins: {replayed(twins, checked)}")
+    print(f"  Check of 5%, a 10% loss: {replayed(lossy, checked)}")
+    replay_separate(f"separate{suffix}")
+
+
+def length(rounds, seconds):
+    """Alternates commands with long whole trials and with the usual ones, so that drift cancels."""
+    for title, (command, *more) in RATIOS.items():
+        long, sliced = [], []
+        for _ in range(rounds):
+            for logs, flags in ((long, (1, "--trial-seconds", seconds)), (sliced, (2,))):
+                cases = recordings(benchmark("length", *command, *more, "--trials", *flags))
+                first, *others = (fmean(each.rates) for case in cases.values() for each in case)
+                logs.append([math.log(other / first) for other in others])
+        print(title)
+        for ours, theirs in zip(zip(*sliced, strict=True), zip(*long, strict=True), strict=True):
+            error = math.hypot(standard_error(ours), standard_error(theirs))
+            print(
+                f"  long {math.exp(fmean(theirs)):.3f}, slices {math.exp(fmean(ours)):.3f}: "
+                f"{fmean(ours) - fmean(theirs):+.1%} +/- {critical_value(2 * rounds - 2) * error:.1%}"
+            )
+
+
+def short_against_long(rounds):
+    logs = []
+    for _ in range(rounds):
+        rates = []
+        for flags in ((2,), (1, "--trial-seconds", 15), (2,)):
+            name = benchmark("length", "onnx", "--option=model=ResNet-50", "--trials", *flags)
+            rates += [each.rates for case in recordings(name).values() for each in case]
+        logs.append(math.log(fmean(rates[0] + rates[2]) / fmean(rates[1])))
+    print(f"Short trials over 15 s trials: {math.exp(fmean(logs)):.3f} +/- {half_width(logs):.3f}")
+
+
+def record(step, suffix, rounds):
+    arguments = {
+        "paired": ["onnx", "--option=model=base.onnx", "--variant=a", "--variant=twin"],
+        "rare": ["./rare", "--python", sys.executable, "--variant=a", "--variant=b:env=SLOW=1"],
+        "separate": ["onnx", "--option=model=ResNet-50,Small CNN"],
+    }[step]
+    if step == "paired":
+        arguments.append("--variant=deeper:option=model=deeper.onnx")
+    if step == "rare" and not (FOLDER / "rare").exists():
+        pts("new-profile", "rare", "--function", "work.py:step")
+    benchmark(step + suffix, *arguments, "--trials", rounds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("step", choices=("record", "replay", "length"))
-    parser.add_argument("--name", default="accuracy", help="the saved result to use")
-    parser.add_argument("--rounds", type=int, help="(default: 240 to record, 3 for length)")
-    parser.add_argument("--seconds", type=float, default=90, help="of a long trial")
-    parser.add_argument("--model", action="append", help="for length")
+    parser.add_argument("step", choices=("paired", "rare", "separate", "replay", "length", "short"))
+    parser.add_argument("--rounds", type=int, default=8)
+    parser.add_argument("--seconds", type=float, default=6, help="of a long trial")
+    parser.add_argument("--neighbour", help="a script that makes noise for the seconds it is given")
     args = parser.parse_args()
-    if args.step == "record":
-        benchmark(args.name, MODELS, args.rounds or 240, ["a", "b"])
-    elif args.step == "replay":
-        replay(args.name)
+    planted.write_all(FOLDER)
+    if args.step == "replay":
+        for title, suffix in (("Beside the neighbour", "_noisy"), ("Alone", "")):
+            print(title)
+            replay(suffix)
+    elif args.step == "length":
+        length(args.rounds, args.seconds)
+    elif args.step == "short":
+        short_against_long(args.rounds)
     else:
-        rounds = 3 if args.rounds is None else args.rounds
-        length(f"{args.name}-length", args.model or MODELS, rounds, args.seconds)
+        with contextlib.ExitStack() as stack:
+            if args.neighbour:
+                noise = [sys.executable, args.neighbour, "7200", str(time.time())]
+                stack.callback(stack.enter_context(subprocess.Popen(noise)).kill)
+            record(args.step, "_noisy" * bool(args.neighbour), args.rounds)
 
 
 if __name__ == "__main__":

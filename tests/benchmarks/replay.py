@@ -34,6 +34,16 @@ def paired_versus(a, b, *, fixed=False):
 
 def versus(a, b, *, paired, stop=None, probes=(None, None)):
     """The verdict on rates `b` against rates `a`, from one virtual machine."""
+    return _compared(a, b, paired, stop, probes).rows[0].cells["b"].versus
+
+
+def rerun_range(rates):
+    comparison = _compared(rates, rates, False, None, (None, None))
+    factor = 1 + comparison.rerun_allowance(comparison.rows[0].cells["a"])
+    return fmean(rates) / factor, fmean(rates) * factor
+
+
+def _compared(a, b, paired, stop, probes):
     runs, entries = [], []
     for name, samples, probe in zip("ab", (a, b), probes, strict=True):
         extras = RunExtras(id=name, pairing="p" if paired else "", virtual=True, probe=probe)
@@ -42,4 +52,4 @@ def versus(a, b, *, paired, stop=None, probes=(None, None)):
         details = json_text({}, EntryExtras(stop=stop, rounds=list(range(len(samples)))))
         entries.append(Entry(name, repr(fmean(samples)), ":".join(map(repr, samples)), details))
     result = Result(profile="py/replay-1.0.0", scale="FPS", proportion="HIB", entries=(*entries,))
-    return compare(ResultFile(runs=tuple(runs), results=(result,))).rows[0].cells["b"].versus
+    return compare(ResultFile(runs=tuple(runs), results=(result,)))

@@ -238,7 +238,7 @@ def test_a_result_is_repeated_into_itself(pts, make_profile, entries):
 
 def test_run_installs_nothing_and_dry_run_saves_nothing(pts, make_profile, home):
     profile = make_profile("t", "echo Score: 41")
-    assert "not installed" in pts("dry-run", profile, status=1).stderr
+    assert "not installed" in pts("run", profile, "--name", "r", status=2).stderr
     pts("install", profile)
     done = pts("dry-run", profile)
     assert "41" in done.stdout and "finish-run" not in done.stderr
