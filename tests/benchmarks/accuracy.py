@@ -179,9 +179,10 @@ def length(rounds, seconds):
         print(title)
         for ours, theirs in zip(zip(*sliced, strict=True), zip(*long, strict=True), strict=True):
             error = math.hypot(standard_error(ours), standard_error(theirs))
+            reach = critical_value(2 * rounds - 2) * error
             print(
                 f"  long {math.exp(fmean(theirs)):.3f}, slices {math.exp(fmean(ours)):.3f}: "
-                f"{fmean(ours) - fmean(theirs):+.1%} +/- {critical_value(2 * rounds - 2) * error:.1%}"
+                f"{fmean(ours) - fmean(theirs):+.1%} +/- {reach:.1%}"
             )
 
 
