@@ -16,6 +16,7 @@ from pts_py.harness.catalog.choices import (
 )
 from pts_py.harness.catalog.machine import machine_variables
 from pts_py.harness.catalog.model import Case, Choice, Option, OptionPairs, Profile
+from pts_py.harness.catalog.own_batch import with_own_batch
 from pts_py.harness.catalog.support import profile_skip
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.results.names import without_patch_version
@@ -148,7 +149,11 @@ def _combinations(profile: Profile, chosen: Chosen, mode: Mode) -> list[Case]:
             f"{profile.name} would have {count:,} cases, and the limit is {MOST_CASES:,}. "
             "Narrow them with --option."
         )
-    cases = [make_case(profile, choices) for choices in product(*menus)]
+    combinations = list(product(*menus))
+    for option in profile.options:
+        if "batch" in option.accepts and option.id not in chosen:
+            combinations = [with_own_batch(profile, each, option.id) for each in combinations]
+    cases = [make_case(profile, choices) for choices in combinations]
     if allowed := [case for case in cases if not _is_excluded(case)]:
         return distinct(allowed)
     ways_out = " or ".join(islice(_ways_out(cases[0], chosen), 3))

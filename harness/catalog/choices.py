@@ -85,7 +85,7 @@ def short_name(name: str) -> str:
 
 def also_accepted(option: Option) -> list[str]:
     """In words, what an option takes besides its menu."""
-    kinds = [_KINDS[kind] for kind in option.accepts]
+    kinds = [_KINDS[kind] for kind in option.accepts if kind in _KINDS]
     if option.id == "positive-number":
         kinds.append("a number above 0")
     elif option.pattern:
@@ -102,13 +102,26 @@ def _choice(option: Option, name: str, value: str) -> Choice:
     )
 
 
+def _spelt_one_way(option: Option, text: str) -> str:
+    """The spelling under which results know a value of several items. Other text is unchanged."""
+    if not (kinds := {"shapes", "settings", "values"}.intersection(option.accepts)):
+        return text
+    from pts_py.profiles.common.option_text import canonical
+    from pts_py.profiles.common.workload import BadInput
+
+    try:
+        return canonical(kinds.pop(), text)
+    except BadInput:
+        return text
+
+
 def _is_free_text(option: Option) -> bool:
     return not (option.entries or option.accepts or option.pattern)
 
 
 def _split(option: Option, text: str) -> list[str]:
     whole_file = "file" in option.accepts and existing_path(text)
-    if whole_file or checked_choice(option, text) or _is_free_text(option):
+    if whole_file or checked_choice(option, _spelt_one_way(option, text)) or _is_free_text(option):
         return [text]
     pieces = text.split(",")
     longest = 1 + max((entry.name.count(",") for entry in option.entries), default=0)
@@ -125,7 +138,7 @@ def _split(option: Option, text: str) -> list[str]:
 def _choose_one(profile: Profile, option: Option, text: str) -> Choice:
     if entry := find_entry(option, text):
         return entry_choice(profile, option, entry)
-    if choice := checked_choice(option, text):
+    if choice := checked_choice(option, _spelt_one_way(option, text)):
         # `08` is the entry `8`, which may be the unlisted default.
         entry = find_entry(option, choice.name)
         return entry_choice(profile, option, entry) if entry else choice

@@ -9,7 +9,7 @@
     <TimesToRun>3</TimesToRun>
   </TestInformation>
   <TestProfile>
-    <Version>1.0.0</Version>
+    <Version>1.1.0</Version>
     <SupportedPlatforms>Linux, MacOSX</SupportedPlatforms>
     <SoftwareType>Benchmark</SoftwareType>
     <TestType>System</TestType>
@@ -73,7 +73,7 @@
       <DisplayName>Batch</DisplayName>
       <Identifier>batch</Identifier>
       <ArgumentPrefix>--batch </ArgumentPrefix>
-      <Accepts>count</Accepts>
+      <Accepts>count, batch</Accepts>
       <Menu>
         <Entry><Name>1</Name><Value>1</Value></Entry>
         <Entry><Name>8</Name><Value>8</Value></Entry>
@@ -115,6 +115,7 @@
       <Identifier>shape</Identifier>
       <ArgumentPrefix>--shape </ArgumentPrefix>
       <Message>Sizes of free dimensions, as sequence_length:128, 1x3x224x224 or input_ids:1x128+attention_mask:1x128</Message>
+      <Accepts>shapes</Accepts>
       <!-- A name that comes again after a comma starts another case. -->
       <Pattern>\d+(?:\s*[xX×]\s*\d+)+|(?!([^:=,]+)[:=][^,]*,\s*\1[:=])[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*(\s*[+,;]\s*[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*)*</Pattern>
       <Unlisted>TRUE</Unlisted>
@@ -131,6 +132,15 @@
       </Menu>
     </Option>
     <Option>
+      <DisplayName>Input Values</DisplayName>
+      <Identifier>input</Identifier>
+      <ArgumentPrefix>--input </ArgumentPrefix>
+      <Message>The values of small inputs, as scales:0.667+1+0.8+speaker:3. NAME:none leaves an optional input out, and NAME:seeded accepts made-up values</Message>
+      <Accepts>values</Accepts>
+      <Pattern>[\w./][\w./:-]*:[\w.-]+(\+[\w./:-]+)*</Pattern>
+      <Unlisted>TRUE</Unlisted>
+    </Option>
+    <Option>
       <DisplayName>Backend</DisplayName>
       <Identifier>backend</Identifier>
       <ArgumentPrefix>--backend </ArgumentPrefix>
@@ -141,8 +151,16 @@
         <Entry><Name>OpenVINO f32</Name><Value>openvino</Value></Entry>
         <Entry><Name>OpenVINO bf16</Name><Value>openvino-bf16</Value></Entry>
         <Entry><Name>OpenVINO f16</Name><Value>openvino-f16</Value></Entry>
-        <Entry><Name>TensorRT</Name><Value>tensorrt</Value></Entry>
-        <Entry><Name>TensorRT f16</Name><Value>tensorrt-f16</Value></Entry>
+        <Entry>
+          <Name>TensorRT</Name>
+          <Value>tensorrt</Value>
+          <Requirements>requirements-tensorrt.txt</Requirements>
+        </Entry>
+        <Entry>
+          <Name>TensorRT f16</Name>
+          <Value>tensorrt-f16</Value>
+          <Requirements>requirements-tensorrt.txt</Requirements>
+        </Entry>
       </Menu>
     </Option>
   </TestSettings>

@@ -85,7 +85,7 @@ class Seeder:
             return None if _OTHER_LENGTH.search(name) else self._length(spec)
         if name == "beam_idx" and len(shape) == 1:
             return np.arange(shape[0])
-        if shape and re.search(r"(token|input)_type|type_id|segment", name):
+        if shape and re.search("type|segment", name):
             return 0
         if "position" in name and shape:
             return np.arange(shape[-1]) + self._past_length()

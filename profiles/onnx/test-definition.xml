@@ -9,7 +9,7 @@
     <TimesToRun>3</TimesToRun>
   </TestInformation>
   <TestProfile>
-    <Version>1.0.0</Version>
+    <Version>1.0.1</Version>
     <SupportedPlatforms>Linux, MacOSX</SupportedPlatforms>
     <SoftwareType>Benchmark</SoftwareType>
     <TestType>System</TestType>
@@ -85,7 +85,7 @@
       <DisplayName>Batch</DisplayName>
       <Identifier>batch</Identifier>
       <ArgumentPrefix>--batch </ArgumentPrefix>
-      <Accepts>count</Accepts>
+      <Accepts>count, batch</Accepts>
       <Menu>
         <Entry><Name>1</Name><Value>1</Value></Entry>
       </Menu>
@@ -138,6 +138,7 @@
       <Identifier>provider-options</Identifier>
       <ArgumentPrefix>--provider-options </ArgumentPrefix>
       <Message>KEY=VALUE pairs joined by +. A key with a dot is a session setting</Message>
+      <Accepts>settings</Accepts>
       <Pattern>[\w.]+=[\w.:;-]+(,\d[\d;-]*|,[\w.]+:\d[\dx]*)*(\+[\w.]+=[\w.:;-]+(,\d[\d;-]*|,[\w.]+:\d[\dx]*)*)*</Pattern>
       <Unlisted>TRUE</Unlisted>
     </Option>
@@ -146,6 +147,7 @@
       <Identifier>shape</Identifier>
       <ArgumentPrefix>--shape </ArgumentPrefix>
       <Message>Sizes of free dimensions, as sequence_length:128, 1x3x224x224 or input_ids:1x128+attention_mask:1x128</Message>
+      <Accepts>shapes</Accepts>
       <!-- A name that comes again after a comma starts another case. -->
       <Pattern>\d+(?:\s*[xX×]\s*\d+)+|(?!([^:=,]+)[:=][^,]*,\s*\1[:=])[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*(\s*[+,;]\s*[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*)*</Pattern>
       <Unlisted>TRUE</Unlisted>
@@ -159,6 +161,26 @@
       <Unlisted>TRUE</Unlisted>
       <Menu>
         <Entry><Name>Seeded</Name><Value></Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Input Values</DisplayName>
+      <Identifier>input</Identifier>
+      <ArgumentPrefix>--input </ArgumentPrefix>
+      <Message>The values of small inputs, as scales:0.667+1+0.8+speaker:3. NAME:none leaves an optional input out, and NAME:seeded accepts made-up values</Message>
+      <Accepts>values</Accepts>
+      <Pattern>[\w./][\w./:-]*:[\w.-]+(\+[\w./:-]+)*</Pattern>
+      <Unlisted>TRUE</Unlisted>
+    </Option>
+    <Option>
+      <DisplayName>Operators</DisplayName>
+      <Identifier>operators</Identifier>
+      <ArgumentPrefix>--operators </ArgumentPrefix>
+      <Message>A shared library of custom operators. It is code, and runs in each trial</Message>
+      <Accepts>file</Accepts>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>None</Name><Value></Value></Entry>
       </Menu>
     </Option>
   </TestSettings>

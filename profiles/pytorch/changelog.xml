@@ -5,4 +5,9 @@
     <Date>2027-01-02</Date>
     <Text>First version: eight models, eager and compiled, on CPU and CUDA.</Text>
   </Change>
+  <Change>
+    <Version>1.0.1</Version>
+    <Date>2027-01-04</Date>
+    <Text>On a Mac, Auto threads are the performance cores, as in Torch's own default.</Text>
+  </Change>
 </PhoronixTestSuite>

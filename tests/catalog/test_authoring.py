@@ -187,5 +187,5 @@ def test_stubs_lie_where_pts_looks_and_replace_nothing(pts, tmp_path):
     theirs.parent.mkdir(parents=True)
     theirs.write_text("theirs")
     pts("export-profile-stubs", "--output", "stubs")
-    assert "ONNX Runtime" in (tmp_path / "stubs/py/onnx-1.0.0" / DEFINITION).read_text()
+    assert "ONNX Runtime" in (tmp_path / "stubs/py/onnx-1.0.1" / DEFINITION).read_text()
     assert theirs.read_text() == "theirs"

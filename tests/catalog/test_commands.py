@@ -97,7 +97,7 @@ def test_listings_survive_a_broken_profile(output, zipper, home):
     write_profile(home / "test-profiles/local/mine")
     write_profile(home / "test-profiles/local/broken", information={"TimesToRun": "x"})
     listed = output("list-tests")
-    assert "py/onnx-1.0.0" in listed and "local/mine" in listed and "zipper" not in listed
+    assert "py/onnx-1.0.1" in listed and "local/mine" in listed and "zipper" not in listed
     assert "pts/zipper-1.2.0" in output("list-available-tests", "--upstream")
     assert "Intel oneAPI" in output("list-available-suites")
 

@@ -28,8 +28,8 @@ from tests.catalog.definitions import write_profile, write_result
         ("zip-1.2.0", "pts/zip-1.2.0"),
         ("system/zip", "system/zip-2.0.0"),
         ("zip-7", "pts/zip-7-1.0.0"),
-        ("onnx", "py/onnx-1.0.0"),
-        ("py/onnx-1.0.9", "py/onnx-1.0.0"),
+        ("onnx", "py/onnx-1.0.1"),
+        ("py/onnx-1.0.9", "py/onnx-1.0.1"),
         ("pts/onnx", "pts/onnx-1.19.0"),
     ],
 )
@@ -46,7 +46,7 @@ def test_what_is_left_out_of_an_id_is_filled_in(shelf, reference, id):
         ("onxx", "Did you mean: onnx"),
         ("pts/ziper", "Did you mean: pts/zipper"),
         ("pts/zipper-9.0.0", "newest version here is pts/zipper-1.2.0"),
-        ("py/onnx-9.0.0", "newest version here is py/onnx-1.0.0"),
+        ("py/onnx-9.0.0", "newest version here is py/onnx-1.0.1"),
         ("/", "holds no test-definition.xml"),
         ("", "There is no"),
         ("x" * 5000, "There is no"),
@@ -75,7 +75,7 @@ def test_the_data_folder_of_pts_is_searched_and_only_read(zipper, tmp_path, monk
     theirs = tmp_path / "pts-data"
     write_profile(theirs / "test-profiles/pts/zipper-1.1.0")
     write_profile(theirs / "test-profiles/local/mine")
-    write_profile(theirs / "test-profiles/py/onnx-1.0.0")
+    write_profile(theirs / "test-profiles/py/onnx-1.0.1")
     monkeypatch.setenv("PTS_USER_PATH_OVERRIDE", f"{theirs}/")
     before = sorted(theirs.rglob("*"))
     cases = select(["zipper-1.1", "zipper", "mine", "py/onnx"]).cases

@@ -39,6 +39,28 @@ save("nan", [1, 64], lambda x: ops.sqrt(ops.subtract(x, np.float32(2))))
 header = '<ir_version: 8, opset_import: ["": 17]>'
 graph = "g (float[batch, length] x) => (float[batch, length] y) {{ y = Relu(x) }}"
 onnx.save(onnx.parser.parse_model(header + graph), "{folder}/named.onnx")
+external = onnx.parser.parse_model(header + graph.replace("Relu(x)", "Add(x, w)"))
+external.graph.initializer.append(onnx.numpy_helper.from_array(np.ones(512, "f"), "w"))
+onnx.save(external, "{folder}/external.onnx", save_as_external_data=True, location="weights")
+
+def save_typed(name, kind, layer):
+    x = ops.parameter([1, 2], kind, name="x")
+    ov.save_model(ov.Model([layer(x)], [x]), f"{folder}/{{name}}.xml")
+
+packed = ops.convert(ops.constant(np.ones((2, 3), np.int8)), np.float32)
+save_typed("packed", np.float32, lambda x: ops.matmul(x, packed, False, False))
+save_typed("bf16", ov.Type.bf16, ops.sqrt)
+save_typed("lookup", np.int64, lambda x: ops.gather(np.ones((2, 1), "f"), x, 0))
+
+x = ops.parameter([-1, 1], np.float32, name="x")
+beam = ops.parameter([-1], np.int32, name="beam_idx")
+info = ov.op.util.VariableInfo()
+info.data_shape, info.data_type, info.variable_id = ov.PartialShape([1, -1]), ov.Type.f32, "cache"
+variable = ov.op.util.Variable(info)
+past = ops.read_value(ops.constant(np.zeros((1, 1), "f")), variable)
+cache = ops.concat([ops.gather(past, beam, 0), x], 1)
+decoder = ov.Model([ops.result(ops.relu(cache))], [ops.assign(cache, variable)], [x, beam])
+ov.save_model(decoder, "{folder}/stateful.xml")
 run_workload(lambda report: None)
 """
 PATCHED = """
@@ -69,6 +91,48 @@ def test_f32_is_what_the_layers_compute_in_and_is_recorded(trial):
     assert re.fullmatch(r"\d+ f32", done.side.settings["Layer types"])
     expected = {"Precision": "f32", "Device": "CPU", "Hint": "latency", "Threads": "1"}
     assert done.side.settings.items() >= expected.items()
+    assert (done.side.facts.runtime, done.side.facts.precision) == ("OpenVINO", "f32")
+
+
+def test_a_quantised_model_is_reported_as_int8(trial, models):
+    packed = trial("openvino", f"model={models}/packed.xml")
+    assert packed.side.facts.precision == "int8 weights in f32"
+    assert trial("openvino", "model=ResNet-50 int8", "threads=1").side.facts.precision == "int8"
+
+
+def test_a_models_state_is_reset_before_each_call(trial, models):
+    settings = trial("openvino", f"model={models}/stateful.xml").side.settings
+    assert (settings["Output shape"], settings["Seeded values"]) == ("1x2", "beam_idx:0")
+
+
+def test_indices_stay_within_the_table_of_an_ir_file(trial, models):
+    # OpenVINO answers 0 for an index beyond the table.
+    assert trial("openvino", f"model={models}/lookup.xml").side.outputs == [1, 1]
+
+
+def test_bf16_values_go_in_and_are_checked_coming_out(trial, models):
+    assert trial("openvino", f"model={models}/bf16.xml", "input=x:4+9").side.outputs == [2, 3]
+    assert "NaN" in trial("openvino", f"model={models}/bf16.xml", "input=x:-1").side.error
+
+
+def test_a_model_loads_through_the_links_of_a_hubs_cache(trial, models, tmp_path):
+    for name in ("external.onnx", "weights"):
+        (tmp_path / name).symlink_to(models / name)
+    done = trial("openvino", f"model={tmp_path}/external.onnx", "shape=length:512")
+    assert done.status == 0, done.log
+    assert min(done.side.outputs) >= 1
+
+
+def test_auto_leaves_the_threads_to_openvino_unless_a_quota_lowers_them(trial):
+    code = """
+from pts_py.profiles.common.runtimes import openvino_model as runtime
+from pts_py.profiles.common.workload import run_workload
+runtime.allowed_cores = lambda: [[0], [1], [2], [3]]
+for threads, auto in ((4, True), (3, True), (4, False)):
+    print(runtime._config("CPU", "f32", "latency", threads, auto).get("INFERENCE_NUM_THREADS"))
+run_workload(lambda report: None)
+"""
+    assert trial("openvino", SMALL, code=code).output.split() == ["None", "3", "4"]
 
 
 def test_the_devices_own_precision_is_recorded_by_name(trial, models):

@@ -4,7 +4,12 @@ import hashlib
 import re
 import shutil
 import sys
+from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
+
+from pts_py.harness.catalog.from_result import recorded_case
 from pts_py.harness.catalog.selection import select
 from tests.models import small_models
 from tests.models.conftest import PROFILES
@@ -52,6 +57,22 @@ def test_a_users_model_gives_one_result_for_each_shape(benchmark, tmp_path):
     assert "Items per second" not in one.extras.details
     assert "Latency p50 (ms)" in one.extras.details
     assert "my models" not in repr(file)
+
+
+def test_a_library_of_operators_is_loaded_only_when_the_user_names_it(benchmark, pts, tmp_path):
+    model = small_models.from_text(tmp_path / "a.onnx", "(float[1] x) => (y) { y = custom.Op(x) }")
+    assert (
+        "operators=LIBRARY" in benchmark("onnx", f"model={model}", flags=THIS_PYTHON, status=1).text
+    )
+
+    options = ["--option", "model=Small CNN", "--trials", 1, "--trial-seconds", 0.01, *THIS_PYTHON]
+    harmless = shutil.copy(next(Path(np.__file__).parent.glob("fft/*.so")), tmp_path / "ops.so")
+    refused = pts("benchmark", "onnx", *options, "--option", f"operators={harmless}", status=2)
+    assert "RegisterCustomOps" in refused.stdout + refused.stderr
+
+    (case,) = select(["onnx"], [f"operators={harmless}"], False).cases
+    result = SimpleNamespace(arguments=case.arguments, description=case.description, entries=[])
+    assert recorded_case(case.profile, result, {}, ()) is None
 
 
 def test_a_free_dimension_is_named_with_its_flag(benchmark, tmp_path):
