@@ -2,6 +2,7 @@
 
 from pts_py.reporting.analysis.comparison import Comparison, compare
 from pts_py.reporting.analysis.differences import differences
+from pts_py.reporting.analysis.figures import figures_by_row
 from pts_py.reporting.analysis.file_transforms import normalize, per_unit, remove_outliers
 from pts_py.reporting.analysis.filters import (
     faster_than,
@@ -34,6 +35,7 @@ __all__ = [
     "compare",
     "differences",
     "faster_than",
+    "figures_by_row",
     "harmonic_means",
     "has_little_change",
     "in_suite",

@@ -1,6 +1,6 @@
 """`compare`, and the comparison commands of PTS."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,11 +9,13 @@ from pts_py.harness.cli.output import STANDARD_OUTPUT, add_output_argument, expo
 from pts_py.harness.cli.result_arguments import RESULT_HELP, open_merged
 from pts_py.harness.messages import notify
 from pts_py.reporting.analysis import comparison as analysis
-from pts_py.reporting.analysis.gate import Gate, check_gate, gate_lines
+from pts_py.reporting.analysis.gate import Gate, check_gate
+from pts_py.reporting.analysis.gate_text import gate_lines
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.export import data, reports
 from pts_py.reporting.export.blocks import Block, as_text
 from pts_py.reporting.export.junit import comparison_junit
+from pts_py.reporting.export.markdown import comparison_markdown
 from pts_py.reporting.export.sections import near_matches_block
 from pts_py.reporting.results.edits import keep_runs
 
@@ -39,19 +41,13 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
         "--format", choices=_SUFFIXES, type=str.lower, help="default: as --output ends, or text"
     )
     add_output_argument(parser)
-    parser.add_argument(
-        "--fail-on-regression",
-        metavar="PCT",
-        type=percentage,
-        help="exit 3 if a result lost more than this, failed or vanished; 4 if that is unclear",
-    )
+    add_gate_arguments(parser)
     filters.add_filter_arguments(parser)
     arguments = parser.parse_args(argv)
     opened = open_merged(arguments.results)
     whole = analysis.compare(filters.prepared(opened.file, arguments), arguments.baseline)
     chosen = filters.chosen_results(filters.transformed(whole, arguments), arguments)
-    limit = arguments.fail_on_regression
-    gate = None if limit is None else check_gate(chosen, limit)
+    gate = checked_gate(chosen, arguments)
     output = arguments.output or STANDARD_OUTPUT
     form = arguments.format or _format_of(output)
     shown = filters.shown_results(chosen, arguments)
@@ -60,6 +56,28 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
     export(content, output, opened, _SUFFIXES[form])
     if (form, output) != ("text", STANDARD_OUTPUT):
         _tell_what_matters(chosen, gate, caveats)
+    return gate_status(gate)
+
+
+def add_gate_arguments(parser: ArgumentParser) -> None:
+    gate = parser.add_argument_group("the check (exit 3 if it fails, 4 if it cannot tell)")
+    for flag, metavar, read, text in (
+        ("--fail-on-regression", "PCT", percentage, "no result may lose more, fail or vanish"),
+        ("--fail-on-p99-regression", "PCT", percentage, "no p99 may rise by more"),
+        ("--min-cosine", "X", float, "outputs must agree with the baseline's this well"),
+    ):
+        gate.add_argument(flag, metavar=metavar, type=read, help=text)
+
+
+def checked_gate(comparison: analysis.Comparison, arguments: Namespace) -> Gate | None:
+    """None unless a flag asks for the check."""
+    loss, rise = arguments.fail_on_regression, arguments.fail_on_p99_regression
+    if loss is None and rise is None and arguments.min_cosine is None:
+        return None
+    return check_gate(comparison, loss, p99_percent=rise, min_cosine=arguments.min_cosine)
+
+
+def gate_status(gate: Gate | None) -> int:
     return _STATUSES[gate.status] if gate else status.DONE
 
 
@@ -118,7 +136,7 @@ def _content(
 ) -> Iterable[str] | Iterable[bytes]:
     match form:
         case "markdown":
-            return reports.comparison_markdown(comparison, gate, caveats)
+            return comparison_markdown(comparison, gate, caveats)
         case "json":
             return data.comparison_json(comparison)
         case "csv":

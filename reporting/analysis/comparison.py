@@ -20,8 +20,10 @@ from pts_py.reporting.analysis.model import (
     Row,
     Versus,
 )
+from pts_py.reporting.analysis.outputs import OutputCheck, output_checks
 from pts_py.reporting.analysis.t_distribution import critical_values
 from pts_py.reporting.analysis.table import Table
+from pts_py.reporting.analysis.tail import p99_table
 from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.analysis.verdicts import Verdicts, combined_error
 from pts_py.reporting.results.edits import find_run
@@ -136,6 +138,16 @@ class Comparison:
         common = [number for number, row in numbered if means.common_values(row, measured)]
         found = self._verdicts.mean_by_run(common) | {self.baseline: BASELINE}
         return {run: found.get(run) or self._without_mean(run) for run in self.runs}
+
+    @cached_property
+    def p99(self) -> "Comparison":
+        """The same rows, in which a cell's value is its p99. Runs that have none have no cell."""
+        return self.transformed(p99_table)
+
+    def output_checks(self, row: Row, cell: Cell) -> list[OutputCheck]:
+        if cell.sample.extras is NO_EXTRAS:
+            return []
+        return output_checks(cell, row.cells.get(self.baseline), self.table.thresholds)
 
     def rerun_allowance(self, cell: Cell) -> float | None:
         """How far, as a share, a later run of the same set-up may lie from this value (95%)."""

@@ -1,118 +1,210 @@
-"""The decision behind `--fail-on-regression`."""
+"""The regression check: `--fail-on-regression`, `--fail-on-p99-regression` and `--min-cosine`."""
 
+import math
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
+from pts_py.reporting.analysis.intervals import check_limit
 from pts_py.reporting.analysis.model import Cell, Row
-from pts_py.reporting.analysis.numbers import percent
-from pts_py.reporting.analysis.sentences import verdict_sentence
+from pts_py.reporting.analysis.sentences import cosine_text, disagreement_text, verdict_sentence
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.wording import counted
+from pts_py.reporting.results.extras import LATENCY
+
+FindingKind = Literal["slower", "failed", "vanished", "outputs", "unclear", "left-out", "pass"]
+Subject = Literal["speed", "p99", "outputs"]
+
+# Beyond this, more rounds are no useful advice.
+_MOST_ROUNDS = 1000
 
 
-class Finding(NamedTuple):
+class GateFinding(NamedTuple):
     row: Row
     # The key in `row.cells`, unless the result has vanished.
     run: str
-    kind: Literal["slower", "failed", "vanished", "unclear"]
+    kind: FindingKind
+    # What was found, and for an `unclear` one what would settle it.
+    text: str = ""
+    remedy: str = ""
+    subject: Subject = "speed"
+    # The text only words a verdict and its interval.
+    is_interval: bool = False
+
+    @property
+    def is_failure(self) -> bool:
+        return self.kind in ("slower", "failed", "vanished", "outputs")
+
+
+class GateLimits(NamedTuple):
+    """None for what is not checked. `loss` is a share of the speed, `p99_rise` of the p99."""
+
+    loss: float | None
+    p99_rise: float | None
+    cosine: float | None
 
 
 class Gate(NamedTuple):
     status: Literal["pass", "regression", "undecided"]
-    findings: list[Finding]
+    # Failures, then what is unclear.
+    findings: list[GateFinding]
+    left_out: list[GateFinding]
+    # The subjects that were asked for, and of which nothing could be compared.
+    unchecked: list[Subject]
     # The smallest loss that would have been called slower, as a share: in whichever result it
     # had happened, and in the steadiest result. None when nothing was compared.
     detectable: float | None
     detectable_at_best: float | None
-    limit: float
+    limits: GateLimits
+    # The units of the secondary metrics, which are not checked.
+    secondary: list[str]
+    disagreement: str
+    noun: str
 
 
-def check_gate(comparison: Comparison, percent: float) -> Gate:
-    """Whether any run has lost more than `percent` of the baseline's speed in any result."""
-    if not 0 <= percent < 100:
-        raise InputError(f"The loss allowed must be at least 0 and below 100%, not {percent:g}.")
-    if len(comparison.runs) < 2:
+def check_gate(
+    comparison: Comparison,
+    percent: float | None,
+    *,
+    p99_percent: float | None = None,
+    min_cosine: float | None = None,
+) -> Gate:
+    """Passes only if every primary result is shown to be within the limits that are given."""
+    limits = _checked_limits(percent, p99_percent, min_cosine)
+    if len(comparison.runs) < 2 and (percent is not None or p99_percent is not None):
         raise InputError("Checking for a regression needs two runs: a baseline and a candidate.")
-    limit = percent / 100
-    findings = [found for row in comparison.rows for found in _findings(comparison, row, limit)]
-    losses = comparison.detectable_losses()
-    gate = Gate("pass", findings, max(losses, default=None), min(losses, default=None), limit)
-    if any(finding.kind != "unclear" for finding in findings):
-        return gate._replace(status="regression")
-    if findings or not (losses or _passes_were_compared(comparison)):
-        return gate._replace(status="undecided")
-    return gate
+    found = [
+        finding
+        for position, row in enumerate(comparison.rows)
+        if row.role == "primary"
+        for finding in _row_findings(comparison, position, limits)
+    ]
+    compared = {finding.subject for finding in found if finding.kind != "left-out"}
+    subjects: tuple[Subject, ...] = ("speed", "p99", "outputs")
+    asked = (subject for subject, limit in zip(subjects, limits, strict=True) if limit is not None)
+    unchecked = [subject for subject in asked if subject not in compared]
+    failures = [finding for finding in found if finding.is_failure]
+    unclear = [finding for finding in found if finding.kind == "unclear"]
+    losses = comparison.where(lambda row: row.role == "primary").detectable_losses()
+    return Gate(
+        status="regression" if failures else "undecided" if unclear or unchecked else "pass",
+        findings=failures + unclear,
+        left_out=[finding for finding in found if finding.kind == "left-out"],
+        unchecked=unchecked,
+        detectable=max(losses, default=None),
+        detectable_at_best=min(losses, default=None),
+        limits=limits,
+        secondary=[*dict.fromkeys(r.result.unit for r in comparison.rows if r.role == "secondary")],
+        disagreement=disagreement_text(comparison),
+        noun=comparison.noun,
+    )
 
 
-def gate_lines(gate: Gate) -> list[str]:
-    """The decision, the results behind it, and how small a loss could have been seen."""
-    limit = f"{gate.limit * 100:g}%"
-    doubts = sum(finding.kind == "unclear" for finding in gate.findings)
-    if gate.status == "regression":
-        count = counted(len(gate.findings) - doubts, "result")
-        decision = f"Regression: {count} lost more than {limit}, failed or vanished."
-    elif doubts:
-        decision = (
-            f"Possible regression: {counted(doubts, 'result')} lost more than {limit}, "
-            "but too noisily to decide."
-        )
-    elif gate.status == "undecided":
-        decision = "Undecided: no result could be compared with the baseline."
-    else:
-        decision = f"No regression beyond {limit} was found."
-    return [decision, *(f"- {finding_text(found)}" for found in gate.findings), _sensitivity(gate)]
+def _checked_limits(percent: float | None, p99: float | None, cosine: float | None) -> GateLimits:
+    if percent is not None and not 0 <= percent < 100:
+        raise InputError(f"The loss allowed must be at least 0 and below 100%, not {percent:g}.")
+    if p99 is not None and not 0 <= p99 <= 10_000:
+        raise InputError(f"The rise allowed in p99 must be from 0 to 10000%, not {p99:g}.")
+    if cosine is not None and not -1 <= cosine <= 1:
+        raise InputError(f"A cosine lies between -1 and 1, such as 0.99, not {cosine:g}.")
+    return GateLimits(percent and percent / 100, p99 and p99 / 100, cosine)
 
 
-def finding_text(finding: Finding) -> str:
-    result, run = finding.row.result, finding.run
-    name = ", ".join(filter(None, (result.title, result.description)))
-    label = f"{name} ({result.scale})" if result.scale else name
-    if finding.kind == "vanished":
-        return f"{label}: {run} lacks this result"
-    cell = finding.row.cells[run]
-    return f"{label}: {verdict_sentence(run, cell.versus)}{cell.error and f': {cell.error}'}"
-
-
-def _findings(comparison: Comparison, row: Row, limit: float) -> list[Finding]:
-    # Sensors come and go with --monitor, and say nothing of a regression.
-    if not row.result.profile and (row.result.parent or row.kind == "series"):
-        return []
+def _row_findings(
+    comparison: Comparison, position: int, limits: GateLimits
+) -> Iterator[GateFinding]:
+    row = comparison.rows[position]
     base = row.cells.get(comparison.baseline)
-    found = []
-    for run, cell in row.cells.items():
-        if comparison.baseline in (run, comparison.table.repeats.get(run)):
+    for run in comparison.runs:
+        cell = row.cells.get(run)
+        is_candidate = comparison.baseline not in (run, comparison.table.repeats.get(run))
+        if cell is None:
+            if is_candidate and base and run not in comparison.table.repeats:
+                kind: FindingKind = "left-out" if base.failed else "vanished"
+                yield GateFinding(row, run, kind, f"{run} lacks this result")
             continue
-        ratio, verdict = cell.versus.ratio, cell.versus.verdict
+        if not cell.failed:
+            yield from _output_findings(comparison, row, cell, limits.cosine)
+        if not is_candidate:
+            continue
         if cell.failed:
-            found.append(Finding(row, run, "failed"))
-        elif ratio is not None and 1 - ratio > limit + 1e-12 and verdict != "same":
-            kind: Literal["slower", "unclear"] = "slower" if verdict == "slower" else "unclear"
-            found.append(Finding(row, run, kind))
-        elif ratio is None and base and _is_worse(row, cell, base):
-            found.append(Finding(row, run, "unclear"))
-    if base and not base.failed:
-        absent = (run for run in comparison.primary_runs if run not in row.cells)
-        found += [Finding(row, run, "vanished") for run in absent]
-    return found
+            yield GateFinding(row, run, "failed", f"{run} failed{cell.error and ': '}{cell.error}")
+        elif base is None or base.failed:
+            yield GateFinding(
+                row, run, "left-out", f"the baseline {'failed' if base else 'lacks it'}"
+            )
+        else:
+            if limits.loss is not None:
+                yield _loss_finding(row, cell, base, limits.loss)
+            if limits.p99_rise is not None:
+                yield _p99_finding(row, comparison.p99.rows[position], cell, base, limits.p99_rise)
 
 
-def _is_worse(row: Row, cell: Cell, base: Cell) -> bool:
-    """For values that have no ratio, such as a rate that fell to zero."""
+def _loss_finding(row: Row, cell: Cell, base: Cell, limit: float) -> GateFinding:
+    versus, run = cell.versus, cell.run
+    if versus.ratio is None or versus.low is None or versus.high is None:
+        return _without_ratio(row, cell, base, limit)
+    decision = check_limit(math.log(versus.low), math.log(versus.high), limit)
+    if decision == "pass":
+        return GateFinding(row, run, "pass")
+    found = GateFinding(row, run, "unclear", verdict_sentence(run, versus), is_interval=True)
+    if decision == "fail" or (versus.verdict == "slower" and 1 - versus.ratio > limit + 1e-12):
+        return found._replace(kind="slower")
+    if not versus.paired:
+        return found._replace(remedy="measure both again, in one run with --variant")
+    # An interval narrows with the root of the rounds, and must end short of the limit.
+    margin = abs(math.log(versus.ratio / (1 - limit)))
+    shrink = math.log(versus.high / versus.ratio) / max(margin, 1e-9)
+    rounds = math.floor((cell.n or 2) * shrink**2) + 1
+    remedy = f"measure about {rounds} rounds" if rounds <= _MOST_ROUNDS else "set another limit"
+    return found._replace(remedy=remedy)
+
+
+def _without_ratio(row: Row, cell: Cell, base: Cell, limit: float) -> GateFinding:
+    if row.kind == "pass-fail":
+        return GateFinding(row, cell.run, "pass")
     if cell.value is None or base.value is None:
-        return False
-    return row.direction * (cell.value - base.value) < 0
+        return GateFinding(row, cell.run, "left-out", "it is not one number")
+    change = cell.value - base.value
+    why = "a value is not positive" if row.direction else "it does not say whether more is better"
+    if row.direction * change > 0 or abs(change) <= limit * abs(base.value):
+        return GateFinding(row, cell.run, "left-out", why)
+    text = f"{cell.run} went from {base.value:g} to {cell.value:g}, and {why}"
+    remedy = "exclude it with --exclude-title" if row.direction else "give it a Proportion"
+    return GateFinding(row, cell.run, "unclear", text, remedy)
 
 
-def _passes_were_compared(comparison: Comparison) -> bool:
-    return any(row.kind == "pass-fail" and len(row.cells) > 1 for row in comparison.rows)
+def _p99_finding(row: Row, tail: Row, cell: Cell, base: Cell, rise: float) -> GateFinding:
+    run = cell.run
+    if run in tail.cells and base.run in tail.cells:
+        found = _loss_finding(tail, tail.cells[run], tail.cells[base.run], 1 - 1 / (1 + rise))
+        return found._replace(row=row, text=f"in p99, {found.text}", subject="p99")
+    if LATENCY not in cell.extras.distributions | base.extras.distributions:
+        return GateFinding(row, run, "left-out", "it has no p99", subject="p99")
+    remedy = "time 1,000 calls with a longer --trial-seconds"
+    return GateFinding(row, run, "unclear", "there were too few calls for a p99", remedy, "p99")
 
 
-def _sensitivity(gate: Gate) -> str:
-    lead = "Smallest loss that could have been detected:"
-    if gate.detectable is None or gate.detectable_at_best is None:
-        return f"{lead} none, as no speed was compared."
-    best, worst = percent(gate.detectable_at_best), percent(gate.detectable)
-    sizes = best if best == worst else f"{best} in the steadiest result, {worst} in the noisiest"
-    if gate.detectable <= gate.limit:
-        return f"{lead} {sizes}."
-    return f"{lead} {sizes}. That is above the limit, so a regression could go unseen."
+def _output_findings(
+    comparison: Comparison, row: Row, cell: Cell, least: float | None
+) -> Iterator[GateFinding]:
+    checks = comparison.output_checks(row, cell)
+    for check in checks:
+        fault = ", though the model and the inputs are the same" if check.is_regression else ""
+        if least is not None and check.cosine < least:
+            fault = f", below {least:g}"
+        text = f"{cell.run} has {cosine_text(check)}{fault}"
+        yield GateFinding(row, cell.run, "outputs" if fault else "pass", text, "", "outputs")
+    base = row.cells.get(comparison.baseline)
+    if checks or base is None or base is cell or base.failed:
+        return
+    if cell.extras.fingerprint and base.extras.fingerprint:
+        text, remedy = (
+            "the inputs differ, so the outputs were not compared",
+            "give both the same inputs",
+        )
+        if least is None:
+            yield GateFinding(row, cell.run, "left-out", text, "", "outputs")
+        else:
+            yield GateFinding(row, cell.run, "unclear", text, remedy, "outputs")
+    elif least is not None:
+        yield GateFinding(row, cell.run, "left-out", "it has no outputs to compare", "", "outputs")

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pts_py.reporting.results.extras import EntryExtras, Role, StopReason
 from pts_py.reporting.results.model import Entry, Kind, Result, finite_number
+from pts_py.reporting.results.options import choices_of
 
 # Beyond this, the exponential of a log ratio is no finite number.
 LARGEST_LOG_RATIO = 700
@@ -135,6 +136,11 @@ class Heading(Struct, frozen=True, gc=False):
     is_speed: bool
     # A test's primary measure of speed. Only these enter means.
     counted: bool
+
+    @property
+    def options(self) -> dict[str, str]:
+        """The choices that all runs share, by the option's identifier."""
+        return {choice.id: choice.name for choice in choices_of(self.result)}
 
     def row(self, cells: dict[str, Cell]) -> "Row":
         return Row(

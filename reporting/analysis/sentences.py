@@ -5,6 +5,7 @@ from collections import Counter
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Verdict, Versus
 from pts_py.reporting.analysis.numbers import number, percent, percentage
+from pts_py.reporting.analysis.outputs import OutputCheck
 from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS, Thresholds
 from pts_py.reporting.results.extras import EntryExtras
 from pts_py.reporting.wording import counted
@@ -66,7 +67,38 @@ def verdict_sentence(
 
 
 def answer(comparison: Comparison) -> list[str]:
-    """Which run is faster, by how much and how surely, in a few sentences."""
+    """Which run is faster, by how much and how surely. Outputs that disagree come first."""
+    return list(filter(None, [disagreement_text(comparison), *speed_answer(comparison)]))
+
+
+def disagreement_text(comparison: Comparison) -> str:
+    """Names the worst of the outputs that disagree, if any do."""
+    found = [
+        (check, row, cell)
+        for row in comparison.primary_rows
+        for cell in row.cells.values()
+        for check in comparison.output_checks(row, cell)
+        if check.disagrees
+    ]
+    if not found:
+        return ""
+    check, row, cell = min(found, key=lambda each: each[0].cosine)
+    paired = cell.extras.paired_option if check.against not in row.cells else None
+    name = next(
+        (c.name for c in cell.extras.choices if paired and c.label == paired.name), cell.run
+    )
+    cases = counted(len({id(row) for _, row, _ in found}), comparison.noun)
+    scope = f" in {cases}, at worst" if len(comparison.primary_rows) > 1 else ""
+    return f"Outputs disagree{scope}: {name} has {cosine_text(check)}."
+
+
+def cosine_text(check: OutputCheck) -> str:
+    """A cosine ignores the size of the outputs, so they can disagree at a cosine of 1."""
+    scale = ", at another scale" if check.disagrees and check.cosine > 0.99999 else ""
+    return f"cosine {check.cosine:.6g} with {check.against}{scale}"
+
+
+def speed_answer(comparison: Comparison) -> list[str]:
     runs, baseline, thresholds = comparison.runs, comparison.baseline, comparison.table.thresholds
     rows = comparison.primary_rows or comparison.rows
     if not any(not cell.failed for row in comparison.rows for cell in row.cells.values()):

@@ -14,6 +14,13 @@ class Thresholds(NamedTuple):
     blind_allowance: float = 0.20
     # The share of the reference probe's shift that a result may have followed.
     probe_share: float = 0.5
+    # The relative error in a model's outputs that its precision explains: 32 bits or more,
+    # 16 bits, and fewer or unknown. As cosines, these are 0.99995, 0.989 and 0.9.
+    full_precision_error: float = 0.01
+    half_precision_error: float = 0.15
+    low_precision_error: float = 0.45
+    # Different models whose outputs have a lower cosine are said to disagree.
+    agreeing_cosine: float = 0.999
 
 
 DEFAULT_THRESHOLDS = Thresholds()

@@ -1,14 +1,9 @@
-"""A report as headings, sentences and tables, which print as plain text or as Markdown."""
+"""A report as headings, sentences and tables, which print as plain text."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pts_py.reporting.export.terminal import plain, table, wrapped
-
-_MARKUP = re.compile(r"[\\`*_\[\]|~$&<>]|^#")
-# On a pull request these would notify a person or link to an issue.
-_REFERENCE = re.compile(r"(?<!\w)[@#](?=\w)")
+from pts_py.reporting.export.terminal import table, wrapped
 
 
 class Block(NamedTuple):
@@ -34,19 +29,6 @@ def as_text(blocks: Iterable[Block]) -> Iterator[str]:
             gap = "\n"
 
 
-def as_markdown(blocks: Iterable[Block]) -> Iterator[str]:
-    for block in blocks:
-        if block.heading and not block.is_empty:
-            yield f"### {_escaped(block.heading)}\n\n"
-        if block.rows:
-            header = block.header or [""] * len(block.rows[0])
-            rule = "|".join("--:" if n in block.numeric else ":--" for n in range(len(header)))
-            yield f"{_markdown_row(header)}|{rule}|\n{''.join(map(_markdown_row, block.rows))}\n"
-        if block.sentences:
-            items = (_escaped(sentence.removeprefix("- ")) for sentence in block.sentences)
-            yield "".join(f"- {item}\n" for item in items) + "\n"
-
-
 def _text_lines(block: Block) -> list[str]:
     indent = "  " if block.heading else ""
     rows = [block.header, *block.rows] if block.header and block.rows else block.rows
@@ -55,11 +37,3 @@ def _text_lines(block: Block) -> list[str]:
         *table(rows, block.numeric, indent),
         *(line for sentence in block.sentences for line in wrapped(sentence, indent)),
     ]
-
-
-def _markdown_row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(_escaped, cells))} |\n"
-
-
-def _escaped(text: str) -> str:
-    return _REFERENCE.sub(r"\g<0>&#8203;", _MARKUP.sub(r"\\\g<0>", plain(text)))

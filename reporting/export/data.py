@@ -2,30 +2,25 @@
 
 from collections.abc import Iterator
 
-from msgspec import Struct, json, structs
+from msgspec import json, structs
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.model import Cell, Row
+from pts_py.reporting.analysis.figures import Figures, figures_by_row
+from pts_py.reporting.analysis.model import Row
+from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.cells import cell as csv_cell
 from pts_py.reporting.export.json_stream import json_object
 
-_RESULT_COLUMNS = ("title", "description", "scale", "proportion", "profile", "app_version")
-
-
-class _Figures(Struct, gc=False):
-    """Scripts rely on these names."""
-
-    value: float | str | None
-    se: float | None
-    n: int | None
-    min: float | None
-    max: float | None
-    stop: str | None
-    ratio: float | None
-    low: float | None
-    high: float | None
-    verdict: str | None
-    paired: bool | None
+_RESULT_COLUMNS = ("title", "description", "scale", "proportion", "profile")
+# All but `operators`, the last, which is not flat.
+_FIGURES = Figures.__struct_fields__[:-1]
+# `error` keeps the place that it had when `paired` was the last figure.
+_BEFORE_ERROR = _FIGURES.index("paired") + 1
+_COLUMNS = (
+    *(*_RESULT_COLUMNS, "app_version", "run", *_FIGURES[:_BEFORE_ERROR]),
+    *("error", *_FIGURES[_BEFORE_ERROR:], "role"),
+)
+MOST_OPTION_COLUMNS = 1000
 
 
 def comparison_json(comparison: Comparison) -> Iterator[bytes]:
@@ -37,45 +32,61 @@ def comparison_json(comparison: Comparison) -> Iterator[bytes]:
         "overall": comparison.overall,
         "left_out": comparison.left_out,
     }
-    items = (json.encode([_result(row)]) for row in comparison.rows)
+    items = (json.encode([_result(*pair)]) for pair in figures_by_row(comparison))
     return json_object(head, "results", items, b"[]")
 
 
 def comparison_csv(comparison: Comparison) -> Iterator[str]:
-    yield ",".join([*_RESULT_COLUMNS, "run", *_Figures.__struct_fields__, "error"]) + "\n"
+    ids = _option_ids(comparison)
+    names = (csv_cell(f"option_{id}" if id in _COLUMNS else id) for id in ids)
+    yield ",".join([*_COLUMNS, *names]) + "\n"
     runs = {run: csv_cell(run) for run in comparison.runs}
-    for row in comparison.rows:
+    for row, by_run in figures_by_row(comparison):
         result = ",".join(csv_cell(getattr(row.result, name)) for name in _RESULT_COLUMNS)
-        yield "".join(
-            f"{result},{runs[cell.run]},{_csv_figures(row, cell)},"
-            f"{csv_cell(cell.error) if cell.failed else ''}\n"
-            for cell in row.cells.values()
-        )
+        version, shared = csv_cell(row.result.app_version), _option_cells(row.options, ids)
+        lines = []
+        for run, cell in row.cells.items():
+            extras = cell.sample.extras
+            own = extras.choices and _option_cells({c.id: c.name for c in extras.choices}, ids)
+            figures = _csv_figures(by_run[run], cell.error if cell.failed else "")
+            ran = version or (extras.version and csv_cell(extras.version))
+            lines.append(f"{result},{ran},{runs[run]},{figures},{row.role}{own or shared}\n")
+        yield "".join(lines)
 
 
-def _result(row: Row) -> dict[str, object]:
+def _result(row: Row, by_run: dict[str, Figures]) -> dict[str, object]:
     return {
         "title": row.result.title,
         "description": row.result.description,
         "scale": row.result.scale,
         "proportion": row.result.proportion.strip() or None,
-        "entries": {run: _figures(row, cell) for run, cell in row.cells.items()},
+        "options": row.options,
+        "role": row.role,
+        "entries": by_run,
     }
 
 
-def _figures(row: Row, cell: Cell) -> _Figures:
-    """A series is given by its mean and extremes, and a pass/fail test by its word."""
-    value: float | str | None = cell.value
-    low, high = cell.extremes
-    if row.kind == "series" and not cell.failed and (series := cell.entry.series):
-        value, low, high = cell.entry.series_mean, min(series), max(series)
-    elif row.kind == "pass-fail":
-        value = cell.entry.value_text.strip() or None
-    return _Figures(value, cell.se, cell.n, low, high, cell.stop, *structs.astuple(cell.versus))
+def _option_ids(comparison: Comparison) -> list[str]:
+    """Of the options that the runs share, and of those in which variants differ."""
+    ids = dict.fromkeys(id for row in comparison.rows for id in row.options)
+    cells = (cell for row in comparison.rows for cell in row.cells.values())
+    ids |= dict.fromkeys(choice.id for cell in cells for choice in cell.sample.extras.choices)
+    if len(ids) > MOST_OPTION_COLUMNS:
+        raise InputError(
+            f"The results have {len(ids):,} options, and a CSV has room for "
+            f"{MOST_OPTION_COLUMNS:,}. Narrow them with --title, or use --format json."
+        )
+    return list(ids)
 
 
-def _csv_figures(row: Row, cell: Cell) -> str:
-    value, *others = structs.astuple(_figures(row, cell))
+def _option_cells(options: dict[str, str], ids: list[str]) -> str:
+    return "".join(f",{csv_cell(options[id])}" if id in options else "," for id in ids)
+
+
+def _csv_figures(figures: Figures, error: str) -> str:
+    value, *others, _ = structs.astuple(figures)
     # The others are numbers and our own words, which JSON spells as a CSV reader expects.
-    rest = json.encode(others).decode()[1:-1].replace("null", "").replace('"', "")
-    return f"{'' if value is None else csv_cell(str(value))},{rest}"
+    texts = json.encode(others).decode()[1:-1].replace("null", "").replace('"', "")
+    *before, after = texts.split(",", _BEFORE_ERROR - 1)
+    first = "" if value is None else csv_cell(value) if isinstance(value, str) else str(value)
+    return ",".join([first, *before, error and csv_cell(error), after])

@@ -5,7 +5,8 @@ from collections import Counter
 from lxml import etree
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.gate import Finding, Gate, check_gate, finding_text
+from pts_py.reporting.analysis.gate import Gate, GateFinding, check_gate
+from pts_py.reporting.analysis.gate_text import finding_text
 from pts_py.reporting.analysis.model import Row
 from pts_py.reporting.analysis.numbers import se_text
 from pts_py.reporting.analysis.sentences import verdict_text
@@ -13,16 +14,16 @@ from pts_py.reporting.export.sections import row_heading, shown_value
 from pts_py.reporting.results.writer import xml_text
 from pts_py.reporting.results.xml import Element
 
-# An unclear loss is neither a pass nor a failure.
-_OUTCOMES = {"slower": "failure", "vanished": "failure", "failed": "error", "unclear": "skipped"}
+# Any other finding is a failure. What is undecided neither passes nor fails.
+_OUTCOMES = {"failed": "error", "unclear": "skipped", "left-out": "skipped"}
 _TOTALS = {"testcase": "tests", "failure": "failures", "error": "errors", "skipped": "skipped"}
 
 
 def comparison_junit(comparison: Comparison, gate: Gate | None = None) -> list[bytes]:
     """Cases fail as the gate does. With no gate, every loss that is significant fails."""
     others = [run for run in comparison.runs if run != comparison.baseline]
-    findings = (gate or check_gate(comparison, 0)).findings if others else _failures(comparison)
-    found = {(id(finding.row), finding.run): finding for finding in findings}
+    findings = [*gate.findings, *gate.left_out] if gate else _without_gate(comparison)
+    found = {(id(finding.row), finding.run): finding for finding in reversed(findings)}
     root = etree.Element("testsuites", name=xml_text(comparison.file.title))
     for run in others or comparison.runs:
         suite = etree.SubElement(root, "testsuite", name=xml_text(run))
@@ -35,17 +36,30 @@ def comparison_junit(comparison: Comparison, gate: Gate | None = None) -> list[b
     return [etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)]
 
 
-def _failures(comparison: Comparison) -> list[Finding]:
-    cells = ((row, cell) for row in comparison.rows for cell in row.cells.values())
-    return [Finding(row, cell.run, "failed") for row, cell in cells if cell.failed]
+def _without_gate(comparison: Comparison) -> list[GateFinding]:
+    if len(comparison.runs) == 1:
+        cells = ((row, cell) for row in comparison.rows for cell in row.cells.values())
+        return [
+            GateFinding(row, c.run, "failed", c.error or "failed") for row, c in cells if c.failed
+        ]
+    findings = []
+    for found in check_gate(comparison, 0).findings:
+        versus = found.row.cells[found.run].versus if found.kind in ("slower", "unclear") else None
+        if versus is None or versus.verdict == "slower":
+            findings.append(found)
+        elif versus.verdict != "same" and (versus.ratio or 0) < 1:
+            findings.append(found._replace(kind="unclear", remedy=""))
+    return findings
 
 
-def _add_case(suite: Element, row: Row, run: str, finding: Finding | None) -> None:
+def _add_case(suite: Element, row: Row, run: str, finding: GateFinding | None) -> None:
     names = {"classname": xml_text(row.result.title), "name": xml_text(row_heading(row))}
     case = etree.SubElement(suite, "testcase", names)
     cell = row.cells.get(run)
     if finding:
-        etree.SubElement(case, _OUTCOMES[finding.kind], message=xml_text(finding_text(finding)))
+        etree.SubElement(
+            case, _OUTCOMES.get(finding.kind, "failure"), message=xml_text(finding_text(finding))
+        )
     elif cell is None:
         etree.SubElement(case, "skipped", message="not run")
     if cell is not None:

@@ -5,26 +5,19 @@ from collections.abc import Iterator, Sequence
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.drift import probe_notes
 from pts_py.reporting.analysis.filters import notable
-from pts_py.reporting.analysis.gate import Gate, gate_lines
-from pts_py.reporting.analysis.model import NOT_COMPARED, Row
-from pts_py.reporting.analysis.numbers import se_text
+from pts_py.reporting.analysis.gate import Gate
+from pts_py.reporting.analysis.gate_text import gate_lines
+from pts_py.reporting.analysis.model import NOT_COMPARED
 from pts_py.reporting.analysis.sentences import answer, method_notes, verdict_text
 from pts_py.reporting.catalog_info import SuiteInfo
 from pts_py.reporting.export import sections
-from pts_py.reporting.export.blocks import Block, as_markdown, as_text
+from pts_py.reporting.export.blocks import Block, as_text
 
 
 def comparison_text(
     comparison: Comparison, gate: Gate | None = None, caveats: Sequence[str] = ()
 ) -> Iterator[str]:
-    results = (sections.result_block(row, comparison.runs) for row in comparison.rows)
-    return as_text(_report(comparison, gate, caveats, results))
-
-
-def comparison_markdown(
-    comparison: Comparison, gate: Gate | None = None, caveats: Sequence[str] = ()
-) -> Iterator[str]:
-    return as_markdown(_report(comparison, gate, caveats, iter([_wide_table(comparison)])))
+    return as_text(_report(comparison, gate, caveats))
 
 
 def statistics_text(comparison: Comparison, suites: Sequence[SuiteInfo]) -> Iterator[str]:
@@ -64,9 +57,7 @@ def relative_text(comparison: Comparison, run: str) -> Iterator[str]:
     )
 
 
-def _report(
-    comparison: Comparison, gate: Gate | None, caveats: Sequence[str], results: Iterator[Block]
-) -> Iterator[Block]:
+def _report(comparison: Comparison, gate: Gate | None, caveats: Sequence[str]) -> Iterator[Block]:
     yield Block(sentences=[*answer(comparison), *caveats])
     if gate:
         yield Block("Regression check", gate_lines(gate))
@@ -74,7 +65,7 @@ def _report(
     yield sections.overall_block(comparison)
     yield sections.per_test_block(comparison)
     yield sections.differences_block(comparison)
-    yield from results
+    yield from (sections.result_block(row, comparison.runs) for row in comparison.rows)
     yield from sections.backend_blocks(comparison, comparison.runs)
     yield sections.skipped_block(comparison, comparison.runs)
     yield sections.near_matches_block(comparison)
@@ -83,28 +74,3 @@ def _report(
 
 def _notes(comparison: Comparison) -> Block:
     return Block("Notes", [*method_notes(comparison), *probe_notes(comparison)])
-
-
-def _wide_table(comparison: Comparison) -> Block:
-    """A line for each result: the values, then a verdict for each run but the baseline."""
-    runs, rows = comparison.runs, comparison.rows
-    others = [run for run in runs if run != comparison.baseline]
-    header = ["Result", *runs, *(f"{run} against {comparison.baseline}" for run in others)]
-    lines = [
-        [
-            sections.row_heading(row),
-            *(_value_and_error(row, run) for run in runs),
-            *(verdict_text(row.cells[run].versus) if run in row.cells else "" for run in others),
-        ]
-        for row in rows
-    ]
-    notes = (f"{row.result.label}: {note}" for row in rows for note in sections.row_notes(row))
-    # The metrics of one case share a label, and most of their notes.
-    return Block("Results", list(dict.fromkeys(notes)), header, lines, range(1, len(runs) + 1))
-
-
-def _value_and_error(row: Row, run: str) -> str:
-    if (cell := row.cells.get(run)) is None:
-        return "not run"
-    value, error = sections.shown_value(row, cell), se_text(cell)
-    return f"{value} ({error})" if error else value

@@ -29,6 +29,8 @@ def migrated(fields: dict[str, Any]) -> dict[str, Any] | None:
     facts = {fact: settings[label] for label, fact in _FACTS.items() if label in settings}
     if "Model precision" in settings:
         facts.setdefault("precision", settings["Model precision"])
+    if "8" in str(settings.get("Layer types")):
+        facts["precision"] = "int8"
     with suppress(ValueError):
         facts["batch"] = int(str(options.get("Batch") or options.get("Batch Size")))
     latency = {f"p{rank}": details.pop(f"Latency p{rank} (ms)", None) for rank in (50, 90, 99)}

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -10,12 +11,17 @@ from lxml import etree
 from rich.cells import cell_len
 
 from pts_py.reporting.analysis.comparison import compare
+from pts_py.reporting.analysis.gate import check_gate
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.data import comparison_csv, comparison_json
 from pts_py.reporting.export.junit import comparison_junit
-from pts_py.reporting.export.reports import comparison_markdown, comparison_text, statistics_text
+from pts_py.reporting.export.markdown import comparison_markdown
+from pts_py.reporting.export.reports import comparison_text, statistics_text
+from pts_py.reporting.results.extras import OptionChoice
 from pts_py.reporting.results.reader import read_result_file
+from tests.pages import made_up
 from tests.results.made_up import result, result_file, result_files, save, write
+from tests.results.test_migration import STORED
 
 VERSUS = ["ratio", "low", "high", "verdict", "paired"]
 
@@ -48,10 +54,13 @@ def check_every_format(file):
     assert [len(line) for line in lines] == [len(header)] * entries
     for suite in etree.fromstring(b"".join(comparison_junit(comparison))):
         assert int(suite.get("tests")) == len(suite) == len(file.results)
-    table = (
-        "".join(comparison_markdown(comparison)).partition("### Results\n\n")[2].split("\n\n")[0]
+    markdown = "".join(comparison_markdown(comparison))
+    lines = [line for line in markdown.splitlines() if line.startswith("|")]
+    assert (
+        len(markdown) <= 65_535
+        and len({len(re.findall(r"(?<!\\)(?:\\\\)*\|", x)) for x in lines}) < 2
     )
-    assert len(table.splitlines()[2:]) == len(file.results)
+    assert len(lines[2:]) >= len(comparison.primary_rows) or "Left out for length" in markdown
 
 
 @given(result_files())
@@ -92,8 +101,16 @@ def test_the_json_keys(pts, demo):
     assert " ".join(data) == "runs baseline geometric_mean per_test overall left_out results"
     assert (data["baseline"], data["left_out"], list(data["overall"]["a"])) == ("b", 1, VERSUS)
     first, *_, last = data["results"]
-    assert list(first) == ["title", "description", "scale", "proportion", "entries"]
-    assert list(first["entries"]["a"]) == ["value", "se", "n", "min", "max", "stop", *VERSUS]
+    assert list(first) == [
+        "title",
+        "description",
+        "scale",
+        "proportion",
+        "options",
+        "role",
+        "entries",
+    ]
+    assert list(first["entries"]["a"])[:11] == ["value", "se", "n", "min", "max", "stop", *VERSUS]
     assert first["entries"]["a"]["ratio"] == pytest.approx(0.5)
     assert {k: v for k, v in last["entries"]["b"].items() if v is not None} == {"verdict": "failed"}
 
@@ -188,14 +205,18 @@ def test_outliers_go_only_on_request(pts, tmp_path):
         ({"new": 125}, {"proportion": "LIB"}, 3),
         ({"new": 80}, {"proportion": "HIB"}, 3),
         ({"new": 80}, {"proportion": "LIB"}, 0),
-        ({"new": 98}, {"proportion": "HIB"}, 0),
+        ({"new": 98}, {"proportion": "HIB"}, 4),
+        ({"new": 104}, {"proportion": "HIB"}, 0),
+        ({"new": 0.0}, {"proportion": "LIB"}, 3),
+        ({"new": 0.0}, {"proportion": "HIB"}, 3),
+        ({"new": 200}, {"proportion": ""}, 4),
         ({"new": 90}, {"proportion": "HIB", "spread": 0.2}, 4),
         ({"new": None}, {}, 3),
         ({}, {}, 3),
     ],
 )
 def test_the_gate(pts, tmp_path, candidate, fields, status):
-    rows = result({"old": 1, "new": 1}, "steady"), result({"old": 100, **candidate}, **fields)
+    rows = result({"old": 1, "new": 0.5}, "better"), result({"old": 100, **candidate}, **fields)
     flags = "--fail-on-regression", "5%", "--hide-incomplete", "--hide-noisy"
     done = pts("compare", write(tmp_path / "a.xml", *rows), *flags, status=status)
     assert "Smallest loss that could have been detected" in done.stdout
@@ -214,6 +235,9 @@ def test_the_gate_speaks_on_standard_error_when_the_report_is_for_a_program(pts,
         ["--fail-on-regression", "nan"],
         ["--fail-on-regression", "5", "--run", "a"],
         ["--fail-on-regression", "5", "--title", "typo"],
+        ["--min-cosine", "99"],
+        ["--min-cosine", "nan"],
+        ["--fail-on-p99-regression", "-1"],
         ["--baseline", "z"],
         ["--suite", "machine-lerning"],
         ["--per", "watt"],
@@ -228,6 +252,52 @@ def test_markdown_shows_names_as_text():
     text = "".join(comparison_markdown(compare(file)))
     assert r"\<img src=x\> \[a\](b) # \*x\*" in text and r"| a\|b |" in text
     assert "@kim" not in text
+
+
+def test_markdown_is_a_verdict_and_one_table_with_the_worst_first(pts, demo):
+    text = pts(
+        "compare", "demo", "--format", "markdown", "--fail-on-regression", 5, status=3
+    ).stdout
+    assert text.startswith("**Regression: 1 result failed.**\n")
+    header, _, *lines = (line for line in text.splitlines() if line.startswith("|"))
+    assert header == "| Result | a | b | Change (95% interval) | Note |"
+    names = [line.split(" (")[0].rpartition(" - ")[2] for line in lines]
+    assert names == ["broken", "noisy", "flat", "big gain"] and "it crashed" in lines[0]
+
+
+@pytest.mark.parametrize("name", ["x", "<\u6d4b" * 2000], ids=["short", "long"])
+def test_markdown_fits_a_comment(name):
+    rows = [result({name: 10, "b": 10 + n / 100}, f"{n} {name}{n}") for n in range(1000)]
+    comparison = compare(result_file(*rows))
+    text = "".join(comparison_markdown(comparison, check_gate(comparison, 5), [name] * 9))
+    assert 55_000 < len(text.encode()) <= 65_535 and "Left out for length" in text
+    assert text.index("| 999 ") < text.index("| 998 ")
+
+
+def test_the_data_of_a_stored_result(pts):
+    path = STORED / "variants.xml"
+    rate, time = as_json(pts, path)["results"]
+    assert (rate["role"], time["role"], rate["options"]["batch"]) == ("primary", "secondary", "2")
+    b = rate["entries"]["b"]
+    assert b["p50_ms"] < b["p90_ms"] < b["p99_ms"] and b["peak_memory_mb"] > 50
+    assert (b["items_per_second"], b["cosine"]) == pytest.approx((2 * b["value"], 1), rel=1e-4)
+    assert b["rerun_low"] < b["value"] < b["rerun_high"] and b["operators"] is None
+    line = list(csv.DictReader(io.StringIO(pts("compare", path, "--format", "csv").stdout)))[1]
+    assert [line[key] for key in ("run", "batch", "shape", "role", "app_version", "error")] == [
+        *("b", "2", "seq:64", "primary", "1.32.0", "")
+    ]
+    numbers = {key: figure for key, figure in b.items() if type(figure) is float}
+    assert {key: float(line[key]) for key in numbers} == numbers
+
+
+def test_the_csv_has_a_column_for_each_option_under_a_name_of_its_own():
+    def varied(run, count):
+        return made_up.entry(run, 1, choices=[OptionChoice("threads", "T", count, varied=True)])
+
+    rows = made_up.result("", [varied("a", "1"), varied("b", "2")]), result({"a": 1}, "Run: =x, y")
+    lines = csv.DictReader(io.StringIO("".join(comparison_csv(compare(result_file(*rows))))))
+    found = [(line["run"], line["threads"], line["option_run"]) for line in lines]
+    assert found == [("a", "1", ""), ("b", "2", ""), ("a", "", "'=x, y")]
 
 
 def test_the_comparison_commands_of_pts(pts, demo, tmp_path):
