@@ -130,7 +130,7 @@ def test_without_output_files_go_where_pts_puts_them(pts, home, tmp_path):
 
 def test_an_export_never_replaces_its_source(pts, home):
     path = save(home, "demo", result({"a": 1}))
-    assert "being read" in pts("result-file-to-csv", "demo", "--output", path, status=2).stderr
+    assert "never replaced" in pts("result-file-to-csv", "demo", "--output", path, status=2).stderr
 
 
 def test_a_full_disk_and_a_closed_pipe(pts, home):
