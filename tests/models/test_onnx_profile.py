@@ -53,9 +53,9 @@ def test_a_users_model_gives_one_result_for_each_shape(benchmark, tmp_path):
     one, eight = (r.entries[0] for r in file.results if r.proportion == "HIB")
     assert eight.extras.settings["Input shape"] == "input_ids:8x16 attention_mask:8x16"
     assert (eight.extras.settings["Seed"], eight.extras.settings["Inputs repeat"]) == ("0", "yes")
-    assert abs(eight.extras.details["Items per second"] / eight.value - 8) < 0.001
-    assert "Items per second" not in one.extras.details
-    assert "Latency p50 (ms)" in one.extras.details
+    assert abs(eight.extras.items_per_second / eight.value - 8) < 0.001
+    assert abs(one.extras.items_per_second / one.value - 1) < 0.001
+    assert one.extras.distributions["latency"].p50 > 0
     assert "my models" not in repr(file)
 
 

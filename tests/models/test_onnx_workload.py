@@ -24,7 +24,7 @@ def test_a_generated_model_gives_both_results_and_what_was_read_back(onnx_trial)
         "Inferences per second",
         "Milliseconds per inference",
     ]
-    assert trial.details["Items per second"] == pytest.approx(2 * float(trial.log.split()[3]))
+    assert trial.items_per_second == pytest.approx(2 * float(trial.log.split()[3]))
     assert trial.settings == {
         "Device": "CPU",
         "Threads": "3",

@@ -63,7 +63,7 @@ def test_the_batch_size_reaches_torch(benchmark):
         "f32",
         "CPU",
     ]
-    assert entry.extras.details["Items per second"] == pytest.approx(3 * entry.value, rel=1e-4)
+    assert entry.extras.items_per_second == pytest.approx(3 * entry.value, rel=1e-4)
     assert {"min-result", "max-result"} <= entry.data.keys()
 
 
@@ -91,9 +91,7 @@ def test_a_users_model_runs_on_every_backend_but_torch(benchmark, tmp_path):
     ]
     onnx_runtime, openvino = (result.entries[0] for result in run.file.results)
     assert openvino.extras.agreement.largest_error == 0
-    assert onnx_runtime.extras.details["Items per second"] == pytest.approx(
-        onnx_runtime.value, rel=1e-4
-    )
+    assert onnx_runtime.extras.items_per_second == pytest.approx(onnx_runtime.value, rel=1e-4)
 
 
 def test_each_model_has_one_unit_and_only_sizes_that_apply_to_it(tmp_path):
