@@ -67,9 +67,11 @@ def test_the_batch_size_reaches_torch(benchmark):
     assert {"min-result", "max-result"} <= entry.data.keys()
 
 
-def test_torch_and_onnx_compute_the_same_from_one_definition(backends):
+def test_torch_and_onnx_compute_the_same_from_one_definition(backends, tmp_path):
     command = [backends.program[0], "-c", AGREEMENT]
-    done = subprocess.run(command, env=backends.environment, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=tmp_path, env=backends.environment, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
 
 
