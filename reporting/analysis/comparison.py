@@ -153,6 +153,11 @@ class Comparison:
         """How far, as a share, a later run of the same set-up may lie from this value (95%)."""
         return self._rerun_allowances.get(id(cell.sample))
 
+    def rerun_allowances(self, position: int) -> list[float | None]:
+        """Those of all cells of `rows[position]`, which is much quicker than one by one."""
+        number, starts = self.row_numbers[position], self.table.starts
+        return _known(self._rerun_shares[starts[number] : starts[number + 1]])
+
     def detectable_losses(self) -> list[float]:
         """For each compared entry, the smallest loss that would have been called `slower`."""
         verdicts, shown = self._verdicts, set(self.row_numbers)
@@ -165,15 +170,19 @@ class Comparison:
         return Verdicts(self.table, self.baseline)
 
     @cached_property
-    def _rerun_allowances(self) -> dict[int, float]:
+    def _rerun_allowances(self) -> dict[int, float | None]:
+        return dict(zip(map(id, self.table.samples), _known(self._rerun_shares), strict=True))
+
+    @cached_property
+    def _rerun_shares(self) -> Floats:
         items = np.flatnonzero(self.table.value > 0)
         variance = self.table.variance(items)
         # Both runs would be judged by the same samples, which adds no degree of freedom.
         se, freedom = combined_error(variance)
         critical = critical_values(freedom, self.table.thresholds.significance)
-        shares = np.expm1(np.minimum(math.sqrt(2) * critical * se, LARGEST_LOG_RATIO))
-        samples = (id(self.table.samples[item]) for item in items.tolist())
-        return dict(zip(samples, shares.tolist(), strict=True))
+        shares = np.full(len(self.table.samples), np.nan)
+        shares[items] = np.expm1(np.minimum(math.sqrt(2) * critical * se, LARGEST_LOG_RATIO))
+        return shares
 
     def _without_mean(self, run: str) -> Versus:
         failures = [row.cells[run].failed for row in self.rows if run in row.cells]

@@ -43,22 +43,30 @@ class Figures(Struct, gc=False):
 def figures_by_row(comparison: Comparison) -> Iterator[tuple[Row, dict[str, Figures]]]:
     """Each row with its cells' figures by run."""
     for position, row in enumerate(comparison.rows):
-        yield row, {run: _figures(comparison, position, cell) for run, cell in row.cells.items()}
+        by_run = {}
+        shares = comparison.rerun_allowances(position)
+        for (run, cell), share in zip(row.cells.items(), shares, strict=True):
+            sample, value, versus = cell.sample, cell.value, structs.astuple(cell.versus)
+            found = Figures(value, cell.se, cell.n, *sample.extremes, sample.extras.stop, *versus)
+            if value and share is not None:
+                found.rerun_low, found.rerun_high = value / (1 + share), value * (1 + share)
+            if value is None:
+                _describe_other_kinds(found, row, cell)
+            elif sample.extras is not NO_EXTRAS:
+                _add_serving_figures(found, comparison, position, cell)
+            by_run[run] = found
+        yield row, by_run
 
 
-def _figures(comparison: Comparison, position: int, cell: Cell) -> Figures:
-    row, sample = comparison.rows[position], cell.sample
-    extras = sample.extras
-    versus = structs.astuple(cell.versus)
-    found = Figures(cell.value, cell.se, cell.n, *sample.extremes, extras.stop, *versus)
+def _describe_other_kinds(found: Figures, row: Row, cell: Cell) -> None:
     if row.kind == "series" and not cell.failed and (series := cell.entry.series):
         found.value, found.min, found.max = cell.entry.series_mean, min(series), max(series)
     elif row.kind == "pass-fail":
         found.value = cell.entry.value_text.strip() or None
-    if cell.value and (share := comparison.rerun_allowance(cell)) is not None:
-        found.rerun_low, found.rerun_high = cell.value / (1 + share), cell.value * (1 + share)
-    if extras is NO_EXTRAS or cell.failed:
-        return found
+
+
+def _add_serving_figures(found: Figures, comparison: Comparison, position: int, cell: Cell) -> None:
+    row, extras = comparison.rows[position], cell.extras
     found.items_per_second, found.peak_memory_mb = extras.items_per_second, extras.peak_memory_mb
     found.cosine = next((check.cosine for check in comparison.output_checks(row, cell)), None)
     if latency := extras.distributions.get(LATENCY):
@@ -66,4 +74,3 @@ def _figures(comparison: Comparison, position: int, cell: Cell) -> Figures:
         if tail := comparison.p99.rows[position].cells.get(cell.run):
             found.p99_ratio, found.p99_verdict = tail.versus.ratio, tail.versus.verdict
             found.p99_ratio_low, found.p99_ratio_high = tail.versus.low, tail.versus.high
-    return found

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, json, structs
 
 from pts_py.reporting.results.extras import EntryExtras, Role, StopReason
 from pts_py.reporting.results.model import Entry, Kind, Result, finite_number
@@ -31,6 +31,14 @@ class Versus(Struct, frozen=True, gc=False):
 NOT_COMPARED = Versus()
 BASELINE = Versus(ratio=1.0, verdict="baseline")
 FAILED = Versus(verdict="failed")
+
+
+class _Extremes(Struct, gc=False, rename={"least": "min-result", "greatest": "max-result"}):
+    least: object = None
+    greatest: object = None
+
+
+_decode_extremes = json.Decoder(_Extremes).decode
 
 
 class Computed(NamedTuple):
@@ -74,7 +82,10 @@ class Sample(Struct, frozen=True, gc=False):
         """MIN and MAX as the program reported them, which is not the range of the trials."""
         if self.computed:
             return self.computed.extremes
-        least, greatest = self.entry.note("min-result"), self.entry.note("max-result")
+        try:
+            least, greatest = structs.astuple(_decode_extremes(self.entry.json_text or "{}"))
+        except (DecodeError, RecursionError):
+            return None, None
         return (
             None if least is None else finite_number(str(least)),
             None if greatest is None else finite_number(str(greatest)),

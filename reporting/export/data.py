@@ -48,7 +48,7 @@ def comparison_csv(comparison: Comparison) -> Iterator[str]:
         for run, cell in row.cells.items():
             extras = cell.sample.extras
             own = extras.choices and _option_cells({c.id: c.name for c in extras.choices}, ids)
-            figures = _csv_figures(by_run[run], cell.error if cell.failed else "")
+            figures = _csv_figures(by_run[run], cell.error if cell.sample.failed else "")
             ran = version or (extras.version and csv_cell(extras.version))
             lines.append(f"{result},{ran},{runs[run]},{figures},{row.role}{own or shared}\n")
         yield "".join(lines)
@@ -84,9 +84,14 @@ def _option_cells(options: dict[str, str], ids: list[str]) -> str:
 
 
 def _csv_figures(figures: Figures, error: str) -> str:
-    value, *others, _ = structs.astuple(figures)
-    # The others are numbers and our own words, which JSON spells as a CSV reader expects.
-    texts = json.encode(others).decode()[1:-1].replace("null", "").replace('"', "")
-    *before, after = texts.split(",", _BEFORE_ERROR - 1)
-    first = "" if value is None else csv_cell(value) if isinstance(value, str) else str(value)
-    return ",".join([first, *before, error and csv_cell(error), after])
+    fields = structs.astuple(figures)
+    if not error and not isinstance(figures.value, str):
+        return _plain_cells((*fields[:_BEFORE_ERROR], None, *fields[_BEFORE_ERROR:-1]))
+    value = csv_cell("" if figures.value is None else str(figures.value))
+    before, after = _plain_cells(fields[1:_BEFORE_ERROR]), _plain_cells(fields[_BEFORE_ERROR:-1])
+    return f"{value},{before},{csv_cell(error)},{after}"
+
+
+def _plain_cells(figures: tuple[object, ...]) -> str:
+    """Numbers and our own words, which JSON spells as a CSV reader expects."""
+    return json.encode(figures).decode()[1:-1].replace("null", "").replace('"', "")

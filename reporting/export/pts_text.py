@@ -27,7 +27,7 @@ def text_graphs(file: ResultFile) -> Iterator[str]:
 
 def _graph(result: Result, labels: dict[str, str], columns: int) -> str:
     values = result.values if result.is_bar else [None] * len(result.entries)
-    values = [None if e.failed else v for e, v in zip(result.entries, values, strict=True)]
+    values = [None if e.note("error") else v for e, v in zip(result.entries, values, strict=True)]
     texts = [entry.value_text.strip() for entry in result.entries]
     digits = max(map(len, compress(texts, values)), default=1)
     longest, top = max(columns - digits - 3, _SHORTEST_SCALE), max(filter(None, values), default=0)

@@ -128,6 +128,16 @@ def test_without_output_files_go_where_pts_puts_them(pts, home, tmp_path):
         assert done.stdout == line.format(tmp_path) + "\n"
 
 
+def test_an_entry_with_an_error_is_not_exported_as_a_value(pts, home):
+    path = save(home, "demo", result({"a": 1, "b": None}))
+    path.write_text(path.read_text().replace("<Value></Value>", "<Value>0.625</Value>"))
+    assert "0.625" in path.read_text()
+    text, table = (
+        pts(f"result-file-to-{form}", "demo", "-o", "-").stdout for form in ("text", "csv")
+    )
+    assert "failed: it crashed" in text and "0.625" not in text + table
+
+
 def test_an_export_never_replaces_its_source(pts, home):
     path = save(home, "demo", result({"a": 1}))
     assert "never replaced" in pts("result-file-to-csv", "demo", "--output", path, status=2).stderr
