@@ -21,7 +21,7 @@ _TRIALS_BEFORE_DRIFT = 8
 # With an SE of this share of the drift, endless trials would narrow a rerun's range by a seventh.
 _SHARE_OF_DRIFT = 0.6
 # A difference up to this size is wanted within the tolerance; a larger one less exactly.
-_SMALL_DIFFERENCE = 0.15
+_SMALL_DIFFERENCE = 0.08
 _THRESHOLD = math.log1p(DEFAULT_THRESHOLDS.smallest_difference)
 # A regression check looks after every round. It stops only when an interval this much wider
 # decides it too, so that all the looks together err no more often than a single one would.

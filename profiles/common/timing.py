@@ -6,6 +6,7 @@ import threading
 import time
 from array import array
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from pts_py.profiles.common.turns import Turns, connect
@@ -25,10 +26,10 @@ MAX_WINDOWS = 100
 # Calls this long cannot be pooled, and one that is no quicker than the last settles it.
 SLOW_CALL_S = 1.0
 MAX_WARM_UP_S = 30.0
-# A slice starts with untimed calls, which refill the caches and wake the threads. In a call longer
-# than this, that costs about 1% or less.
-LEAD_IN_SHARE = 0.1
-LONGEST_LEAD_IN_CALL_S = 0.15
+# A slice starts with untimed calls, which refill the caches and wake the threads; a virtual CPU can
+# take several milliseconds to wake. Calls so long that all this costs about 1% need none.
+LEAD_IN_S = 0.008
+LONGEST_LEAD_IN_CALL_S = 0.25
 
 
 class WarmUp(NamedTuple):
@@ -42,14 +43,12 @@ class WarmUp(NamedTuple):
 
 class Timing(NamedTuple):
     times_ms: Sequence[float]
+    # These two leave out any slices that other processes disturbed.
+    mean_ms: float
     # Completed calls per second of wall time, over all callers.
     per_second: float
     warm_up: WarmUp
     usage: Usage
-
-    @property
-    def mean_ms(self) -> float:
-        return math.fsum(self.times_ms) / len(self.times_ms)
 
     @property
     def min_ms(self) -> float:
@@ -69,30 +68,27 @@ def measure(step: Step, seconds: float | None = None, clock: Clock = time.perf_c
     seconds = trial_seconds() if seconds is None else seconds
     warm = warm_up(step, seconds, clock)
     if turns := connect():
-        times, used = _in_slices(step, turns, seconds, warm.call_ms / 1000)
-    else:
-        before = usage()
-        times = repeat(step, seconds, MIN_ITERATIONS, clock)
-        used = usage().since(before)
-    return Timing(times, _rate(times), warm, used)
+        return _in_slices(step, turns, seconds, warm)
+    before = usage()
+    times = repeat(step, seconds, MIN_ITERATIONS, clock)
+    return Timing(times, _mean(times), 1000 / _mean(times), warm, usage().since(before))
 
 
-def _in_slices(
-    step: Step, turns: Turns, seconds: float, call_s: float
-) -> tuple[Sequence[float], Usage]:
+def _in_slices(step: Step, turns: Turns, seconds: float, warm: WarmUp) -> Timing:
     """Time a slice whenever the harness gives this process its turn."""
-    times, used = array("d"), Usage()
-    length = turns.ready(seconds, call_s)
-    while length:
-        before = usage()
+    slices, used, call_s = [], Usage(), warm.call_ms / 1000
+    order = turns.ready(seconds, call_s)
+    while order.seconds:
         if call_s < LONGEST_LEAD_IN_CALL_S:
-            repeat(step, length * LEAD_IN_SHARE, 1)
-        calls = repeat(step, length, 1)
+            repeat(step, min(LEAD_IN_S, order.seconds), 1)
+        before = usage()
+        slices.append(calls := repeat(step, order.seconds, 1))
         spent = usage().since(before)
-        times.extend(calls)
         used = used.plus(spent)
-        length = turns.done(math.fsum(calls) / 1000, len(calls), spent.waiting_s)
-    return times, used
+        order = turns.done(math.fsum(calls) / 1000, len(calls), spent.waiting_s, spent.cpu_s)
+    kept = (calls for place, calls in enumerate(slices) if place not in order.leave_out)
+    mean_ms = _mean(array("d", chain(*kept)))
+    return Timing(array("d", chain(*slices)), mean_ms, 1000 / mean_ms, warm, used)
 
 
 def measure_concurrently(steps: Sequence[Step], seconds: float | None = None) -> Timing:
@@ -140,8 +136,8 @@ def repeat(
     return times
 
 
-def _rate(times_ms: Sequence[float]) -> float:
-    return 1000 * len(times_ms) / math.fsum(times_ms)
+def _mean(times_ms: Sequence[float]) -> float:
+    return math.fsum(times_ms) / len(times_ms)
 
 
 class _Callers:
@@ -171,7 +167,8 @@ class _Callers:
             self.warm_ups[0].call_ms,
         )
         pooled = [ms for times in self.times for ms in times]
-        return Timing(pooled, sum(map(_rate, self.times)), warm, usage().since(before))
+        rate = sum(1000 / _mean(times) for times in self.times)
+        return Timing(pooled, _mean(pooled), rate, warm, usage().since(before))
 
     def _call(self, step: Step) -> None:
         try:

@@ -2,30 +2,37 @@
 
 import json
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 VARIABLE = "PTS_PY_TURNS"
 ORDERS, ANSWERS = "orders", "answers"
 
 
-class Turns:
-    """Each answer is followed by the seconds of the next slice, or by 0 when there is none."""
+class Order(NamedTuple):
+    # The length of the next slice, or 0 when there is none.
+    seconds: float
+    # With the last order: the slices that do not count, numbered from 0.
+    leave_out: Sequence[int] = ()
 
+
+class Turns:
     def __init__(self, folder: Path) -> None:
         self._orders = (folder / ORDERS).open("rb")
         self._answers = (folder / ANSWERS).open("wb", buffering=0)
 
-    def ready(self, seconds: float, call_seconds: float) -> float:
+    def ready(self, seconds: float, call_seconds: float) -> Order:
         """The step is warm, and is to be timed for `seconds` in all."""
         return self._ask([seconds, call_seconds])
 
-    def done(self, seconds: float, calls: int, waiting_seconds: float) -> float:
-        return self._ask([seconds, calls, waiting_seconds])
+    def done(self, seconds: float, calls: int, waiting_seconds: float, cpu_seconds: float) -> Order:
+        return self._ask([seconds, calls, waiting_seconds, cpu_seconds])
 
-    def _ask(self, answer: list[float]) -> float:
+    def _ask(self, answer: list[float]) -> Order:
         self._answers.write(json.dumps(answer).encode() + b"\n")
-        return float(self._orders.readline())
+        return Order(*json.loads(self._orders.readline()))
 
 
 @cache

@@ -167,7 +167,7 @@ def test_a_model_that_is_not_computed_in_int8_cannot_bear_that_name(trial, model
 
 def test_four_requests_of_eight_items_in_10_ms_are_3200_fps_and_10_ms():
     report = Report()
-    report_results(report, Timing([10.0] * 400, 400, WarmUp(10, 3, True, 10), Usage()), batch=8)
+    report_results(report, Timing([10.0] * 400, 10, 400, WarmUp(10, 3, True, 10), Usage()), batch=8)
     (case,) = select(["openvino"], ["batch=8", "hint=Throughput"], False).cases
     metrics = reported_metrics(
         expected_metrics(case), msgspec.convert(vars(report), WorkloadReport)

@@ -9,6 +9,7 @@ import pytest
 
 from pts_py.harness.measure.execute import slices
 from pts_py.harness.measure.execute.launcher import Launcher
+from pts_py.harness.measure.record.journal import Slice
 from pts_py.reporting.results.sources import open_result
 from tests.measure.waiting import is_running, wait_until
 
@@ -146,3 +147,16 @@ def test_a_profile_declares_its_metrics_and_limits_in_its_own_folder(pts, tmp_pa
     assert rate.entries[0].samples == [1 / 3e7] * 3
     assert rate.entries[0].extras.distributions["gap"].p90 == 91
     assert (gap.entries[0].extras.role, gap.parent) == ("info", rate.key)
+
+
+def test_only_cycles_that_another_process_hit_are_left_out():
+    steady = [Slice(0.04, 10, 0, 0.08)] * 12
+    changed = {
+        2: Slice(0.06, 10, 0.03, 0.09),  # another process took a CPU
+        5: Slice(0.08, 10, 0, 0.16),  # a slow call
+        7: Slice(0.08, 10, 0, 0.08),  # a call that slept
+        9: Slice(0.08, 10, 0.08, 0.16),  # its own threads were too many
+    }
+    mixed = [changed.get(cycle, usual) for cycle, usual in enumerate(steady)]
+    assert slices.hit_cycles([steady, mixed]) == [2]
+    assert slices.hit_cycles([mixed, mixed]) == []

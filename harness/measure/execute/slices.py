@@ -8,6 +8,7 @@ import signal
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from statistics import median
 
 import psutil
 from msgspec.structs import replace
@@ -21,10 +22,13 @@ from pts_py.harness.system.conditions import available_memory_mb
 from pts_py.profiles.common import turns
 from pts_py.profiles.common.timing import MIN_ITERATIONS
 
-_SLICE_SECONDS = 0.03
+_SLICE_SECONDS = 0.04
 _FEWEST_SLICES = 4
 # A fixed length could keep step with something that a workload does every so many calls.
 _JITTER = 0.5
+# A slice that lost this much more of its time to other processes than its siblings did was hit.
+_HIT_SHARE = 0.08
+_MOST_LEFT_OUT = 0.25
 _MEMORY_MARGIN = 1.25
 # A worker that uses no CPU for this long may be waiting for a lock that a stopped one holds.
 _IDLE_SECONDS = 5
@@ -63,11 +67,11 @@ class Worker:
                 return [leader, *leader.children(recursive=True)]
         return []
 
-    def advance(self, order: float | None = None, *, may_be_blocked: bool = False) -> None:
+    def advance(self, order: turns.Order | None = None, *, may_be_blocked: bool = False) -> None:
         """Let the process run until it answers or ends."""
         started, cpu = time.perf_counter(), -1.0
         if order is not None:
-            os.write(self._orders, b"%r\n" % order)
+            os.write(self._orders, json.dumps(order).encode() + b"\n")
             self._supervisor.signal(signal.SIGCONT)
         watched, patience = [self._answers, self._supervisor.fileno()], _IDLE_SECONDS
         while not (
@@ -117,26 +121,48 @@ def fits_in_memory(launcher: Launcher, held: Sequence[Worker]) -> bool:
 def take_turns(workers: Sequence[Worker], order: random.Random) -> None:
     """Run workers that are ready to their ends. One with several steps gets ready for each."""
     while ready := [worker for worker in workers if not worker.finished]:
-        _time_step(ready, order)
-        for worker in ready:
-            if not worker.finished:
-                worker.advance(0)
+        taken = _time_step(ready, order)
+        hit = hit_cycles(list(taken.values())) if len(taken) > 1 else []
+        for worker, slices in taken.items():
+            worker.slices += slices
+            worker.advance(turns.Order(0, hit))
 
 
-def _time_step(workers: list[Worker], order: random.Random) -> None:
+def hit_cycles(workers: Sequence[Sequence[Slice]]) -> list[int]:
+    """The cycles in which other processes took the CPU from one worker and not from another.
+
+    The kernel's counters decide, never the calls' times, so a workload's own slow calls all count.
+    """
+    losses = []
+    for slices in workers:
+        waiting = [each.waiting_seconds / each.seconds for each in slices]
+        cpu = [each.cpu_seconds / each.seconds for each in slices]
+        usual_waiting, usual_cpu = median(waiting), median(cpu)
+        # Threads that wait for each other's CPU do not lower the process's own use of it.
+        pairs = zip(waiting, cpu, strict=True)
+        losses.append([median([0, w - usual_waiting, 2 * (usual_cpu - c)]) for w, c in pairs])
+    gaps = [max(cycle) - min(cycle) for cycle in zip(*losses, strict=True)]
+    worst = sorted(range(len(gaps)), key=lambda cycle: -gaps[cycle])
+    return [cycle for cycle in worst[: int(_MOST_LEFT_OUT * len(gaps))] if gaps[cycle] > _HIT_SHARE]
+
+
+def _time_step(workers: list[Worker], order: random.Random) -> dict[Worker, list[Slice]]:
+    """The slices of each worker that lived through the step."""
     seconds = max(worker.answer[0] for worker in workers)
     # All get the same time in a cycle, so the slowest call sets the least.
     length = max(min(_SLICE_SECONDS, seconds / _FEWEST_SLICES), *(w.answer[1] for w in workers))
     by_job = {worker.launcher.job.index: worker for worker in workers}
-    lacking = {job: (seconds, float(MIN_ITERATIONS)) for job in by_job}
-    while any(max(lack) > 0 for lack in lacking.values()):
-        this_length = length * order.uniform(1 - _JITTER, 1 + _JITTER)
-        for job in shuffled([by_job[index].launcher.job for index in lacking], order):
-            worker = by_job[job.index]
-            worker.advance(this_length)
+    taken: dict[Worker, list[Slice]] = {worker: [] for worker in workers}
+    while any(
+        sum(s.seconds for s in slices) < seconds or sum(s.calls for s in slices) < MIN_ITERATIONS
+        for slices in taken.values()
+    ):
+        turn = turns.Order(length * order.uniform(1 - _JITTER, 1 + _JITTER))
+        for job in shuffled([worker.launcher.job for worker in taken], order):
+            (worker := by_job[job.index]).advance(turn)
             if worker.finished:
-                del lacking[job.index]
-                continue
-            timed, calls, waiting = worker.answer
-            worker.slices.append(Slice(round(timed, 6), int(calls), round(waiting, 5)))
-            lacking[job.index] = lacking[job.index][0] - timed, lacking[job.index][1] - calls
+                del taken[worker]
+            else:
+                timed, calls, waiting, cpu = (round(number, 6) for number in worker.answer)
+                taken[worker].append(Slice(timed or 1e-6, int(calls), waiting, cpu))
+    return taken

@@ -30,6 +30,7 @@ class Slice(Struct, frozen=True, array_like=True):
     seconds: float
     calls: int
     waiting_seconds: float
+    cpu_seconds: float
 
 
 class Trial(Struct, frozen=True, omit_defaults=True, tag="trial"):
