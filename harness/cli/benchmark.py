@@ -17,6 +17,7 @@ from pts_py.harness.measure.variants import Variant, find_python, parse_variants
 from pts_py.harness.messages import notify
 from pts_py.harness.process.interrupts import catch_interrupts, uninterrupted
 from pts_py.reporting.errors import InputError, unknown_name
+from pts_py.reporting.export.terminal import wants_colour
 from pts_py.reporting.results import store
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.privacy import scrub
@@ -128,7 +129,7 @@ def _report(outcome: SavedRun, saved_as: str | None) -> int:
         from pts_py.reporting.export.text import run_summary
 
         page = saved_as and write_saved_page(saved_as)
-    print(run_summary(compare(outcome.file), outcome.runs))
+    print(run_summary(compare(outcome.file), outcome.runs, colour=wants_colour()))
     if page:
         print(f"Result page: {page}")
     if outcome.interrupted:

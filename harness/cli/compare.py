@@ -17,6 +17,8 @@ from pts_py.reporting.export.blocks import Block, as_text
 from pts_py.reporting.export.junit import comparison_junit
 from pts_py.reporting.export.markdown import comparison_markdown
 from pts_py.reporting.export.sections import near_matches_block
+from pts_py.reporting.export.terminal import wants_colour
+from pts_py.reporting.export.text import comparison_text
 from pts_py.reporting.results.edits import keep_runs
 
 _SUFFIXES = {
@@ -52,7 +54,7 @@ def compare(parser: ArgumentParser, argv: list[str]) -> int:
     form = arguments.format or _format_of(output)
     shown = filters.shown_results(chosen, arguments)
     caveats = filters.caveats(arguments, hidden=len(chosen.rows) - len(shown.rows))
-    content = _content(form, shown, gate, caveats)
+    content = _content(form, shown, gate, caveats, output == STANDARD_OUTPUT and wants_colour())
     export(content, output, opened, _SUFFIXES[form])
     if (form, output) != ("text", STANDARD_OUTPUT):
         _tell_what_matters(chosen, gate, caveats)
@@ -96,7 +98,7 @@ def compare_two_way(parser: ArgumentParser, argv: list[str]) -> int:
     file = open_merged([arguments.result]).file
     comparison = analysis.compare(keep_runs(file, arguments.runs) if arguments.runs else file)
     _need_two_runs(comparison)
-    show(reports.comparison_text(comparison))
+    show(comparison_text(comparison, colour=wants_colour()))
     return status.DONE
 
 
@@ -132,7 +134,7 @@ def _format_of(output: str) -> str:
 
 
 def _content(
-    form: str, comparison: analysis.Comparison, gate: Gate | None, caveats: list[str]
+    form: str, comparison: analysis.Comparison, gate: Gate | None, caveats: list[str], colour: bool
 ) -> Iterable[str] | Iterable[bytes]:
     match form:
         case "markdown":
@@ -145,7 +147,7 @@ def _content(
             return comparison_junit(comparison, gate)
         case "html":
             return _page(comparison, caveats)
-    return reports.comparison_text(comparison, gate, caveats)
+    return comparison_text(comparison, gate, caveats, colour=colour)
 
 
 def _page(comparison: analysis.Comparison, caveats: list[str]) -> Iterable[str]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.model import Cell, Row
+from pts_py.reporting.analysis.model import Cell, Row, Versus
+from pts_py.reporting.analysis.sentences import fewest_trials
 from pts_py.reporting.analysis.verdicts import compare_samples
 from pts_py.reporting.results.names import without_patch_version
 
@@ -62,6 +63,16 @@ def backend_tables(comparison: Comparison) -> list[BackendTable]:
     kept = {key: _with_baseline(table) for key, table in tables.items() if len(table.columns) > 1}
     _judge(comparison, [(table, headers[key]) for key, table in kept.items()])
     return list(kept.values())
+
+
+def speed_ups(comparison: Comparison) -> dict[int, tuple[Versus, int | None]]:
+    """By the identity of a sample: its verdict against the baseline choice, and the N of that."""
+    return {
+        id(cell.sample): (cell.versus, fewest_trials(cell, line.cells.get(table.baseline)))
+        for table in backend_tables(comparison)
+        for line in table.lines
+        for cell in line.cells.values()
+    }
 
 
 def _with_baseline(table: BackendTable) -> BackendTable:

@@ -1,6 +1,7 @@
 """What shows that a machine did not hold still: trends in the samples, and the reference probe."""
 
 import math
+from collections.abc import Iterable
 from statistics import correlation, linear_regression, quantiles
 
 from pts_py.reporting.analysis import probe
@@ -47,19 +48,29 @@ def trend_note(cell: Cell, thresholds: Thresholds) -> str:
 
 def probe_notes(comparison: Comparison) -> list[str]:
     """Where the machine itself changed speed: between two runs, or within one."""
-    runs = list(comparison.systems.values())
-    if not runs:
-        return []
-    baseline, thresholds = comparison.systems[comparison.baseline], comparison.table.thresholds
     # Variants share their rounds, and so their probe.
-    measurements = {run.extras.pairing or run.name: run for run in reversed(runs)}
-    notes = [_between(run, baseline, thresholds) for run in runs if run is not baseline]
-    notes += [
-        _within(run, len(measurements) > 1, thresholds) for run in reversed(measurements.values())
-    ]
-    notes = list(filter(None, notes))
+    runs = {run.extras.pairing or run.name: run for run in reversed(comparison.systems.values())}
+    within = (
+        _within(run, len(runs) > 1, comparison.table.thresholds) for run in reversed(runs.values())
+    )
+    return machine_shifts(comparison, within)
+
+
+def machine_shifts(comparison: Comparison, further: Iterable[str] = ()) -> list[str]:
+    """Where the machine's speed differed from the baseline's, then `further` such notes."""
+    systems, thresholds = comparison.systems, comparison.table.thresholds
+    between = (
+        _between(run, systems[comparison.baseline], thresholds)
+        for name, run in systems.items()
+        if name != comparison.baseline
+    )
+    notes = list(filter(None, (*between, *further)))
     more = len(notes) - _MOST_NOTES
     return notes[:_MOST_NOTES] + [f"The probe shows {more} more such shifts."] * (more > 0)
+
+
+def probe_moved(run: Run) -> bool:
+    return bool(_within(run, False, DEFAULT_THRESHOLDS))
 
 
 def _between(run: Run, baseline: Run, thresholds: Thresholds) -> str:

@@ -17,6 +17,18 @@ def number(value: float, digits: int = 4) -> str:
     return format(value, _DECIMALS[decimals if decimals > 0 else 0])
 
 
+def three_digits(value: float) -> str:
+    """`0.0202`, `41.7` or `47700`."""
+    text = f"{value:#.3g}"
+    return number(float(text), 3) if "e" in text else text.removesuffix(".")
+
+
+def error_beside(error: float, shown: str) -> str:
+    """An SE with the decimals of its value's text, or more if it would read as zero."""
+    text = format(error, _DECIMALS[min(len(shown.partition(".")[2]), 12)])
+    return number(error, 1) if (error and not float(text)) or error >= 1e15 else text
+
+
 def percent(share: float, *, signed: bool = False) -> str:
     """`5.1%` for 0.051; whole numbers from 10% on."""
     return percentage(share, signed) + "%"

@@ -1,6 +1,8 @@
 """Verdicts in words, for the terminal and the pages."""
 
+import re
 from collections import Counter
+from collections.abc import Iterable
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Verdict, Versus
@@ -18,13 +20,52 @@ _STOPS = {
     "interrupted": "interrupted",
     "failures": "stopped because its trials kept failing",
 }
+TOO_FEW = "too few trials to tell"
+_FEWEST_TRIALS = 3
+# An unclear interval whose ends are further apart than this factor says nothing.
+_WIDEST_INTERVAL = 4
+_MORE_TRIALS = {
+    "fixed": "raise --trials",
+    "trial-limit": "raise --max-trials",
+    "time-limit": "raise --max-trials or --budget",
+    "interrupted": "run `pts-py finish-run`",
+}
 
 
-def verdict_text(versus: Versus) -> str:
+def fewest_trials(cell: Cell, base: Cell | None) -> int | None:
+    """The smaller N of the two; None if the file does not give both."""
+    return min(cell.n, base.n) if base and cell.n and base.n else None
+
+
+def is_too_few(versus: Versus, trials: int | None = None) -> bool:
+    if versus.low is None or versus.high is None:
+        return False
+    is_wide = versus.verdict == "unclear" and versus.high > _WIDEST_INTERVAL * versus.low
+    return is_wide or (trials or _FEWEST_TRIALS) < _FEWEST_TRIALS
+
+
+def more_trials_advice(cells: Iterable[Cell]) -> str:
+    """The flag that would give these cells more trials, by why most of them stopped."""
+    ((stop, _),) = Counter(cell.stop for cell in cells).most_common(1)
+    return _MORE_TRIALS.get(stop or "", "lower --tolerance")
+
+
+def speed_up_text(versus: Versus) -> str:
+    """`1.25x (1.20 to 1.31)`, with a question mark if the verdict is unclear."""
+    ratio, low, high = (
+        f"{each:.2f}" if 0.1 <= each < 10 else number(each, 2)
+        for each in (versus.ratio or 0, versus.low or 0, versus.high or 0)
+    )
+    return f"{ratio}x{'?' * (versus.verdict == 'unclear')} ({low} to {high})"
+
+
+def verdict_text(versus: Versus, trials: int | None = None) -> str:
     """`5.1% faster (4.2 to 6.0%)`, `same (-0.4 to +0.9%)` or `unclear: +3.0% (-2.7 to +9.0%)`."""
     ratio, low, high = versus.ratio, versus.low, versus.high
     if ratio is None or low is None or high is None:
         return versus.verdict or ""
+    if is_too_few(versus, trials):
+        return TOO_FEW
     verdict = versus.verdict
     if verdict == "faster":
         if ratio >= 2:
@@ -41,7 +82,11 @@ def verdict_text(versus: Versus) -> str:
 
 
 def verdict_sentence(
-    run: str, versus: Versus, baseline: str = "", thresholds: Thresholds = DEFAULT_THRESHOLDS
+    run: str,
+    versus: Versus,
+    baseline: str = "",
+    thresholds: Thresholds = DEFAULT_THRESHOLDS,
+    trials: int | None = None,
 ) -> str:
     """`new is 5.1% faster (4.2 to 6.0%)`, naming the baseline if one is given."""
     claim, _, interval = verdict_text(versus).partition(" (")
@@ -49,6 +94,8 @@ def verdict_sentence(
     def with_baseline(joint: str) -> str:
         return f" {joint} {baseline}" if baseline else ""
 
+    if is_too_few(versus, trials):
+        return f"there are {TOO_FEW} {run} from {baseline or 'the baseline'}"
     match versus.verdict:
         case "faster" | "slower":
             joint = "as" if claim.endswith("as fast") else "than"
@@ -99,31 +146,38 @@ def cosine_text(check: OutputCheck) -> str:
 
 
 def speed_answer(comparison: Comparison) -> list[str]:
+    return [overall_answer(comparison), *tallies(comparison)]
+
+
+def overall_answer(comparison: Comparison) -> str:
     runs, baseline, thresholds = comparison.runs, comparison.baseline, comparison.table.thresholds
     rows = comparison.primary_rows or comparison.rows
     if not any(not cell.failed for row in comparison.rows for cell in row.cells.values()):
-        return ["No result has a value."]
+        return "No result has a value."
     if len(runs) == 1:
-        return [f"{counted(len(rows), comparison.noun)} of one run, {baseline}."]
+        return f"{counted(len(rows), comparison.noun)} of one run, {baseline}."
     others = {run: versus for run, versus in comparison.overall.items() if run != baseline}
     ranked = sorted(
         (run for run in others if others[run].ratio), key=lambda run: -(others[run].ratio or 0)
     )
     if not ranked:
-        return [_why_no_mean(comparison), *_tallies(comparison)]
-    count = comparison.means.count
-    scope = f"Over {counted(count, comparison.noun)}, " if len(rows) > 1 else ""
+        return _why_no_mean(comparison)
+    trials = {run: overall_trials(comparison, run) for run in others}
+
+    def clause(run: str, against: str) -> str:
+        return verdict_sentence(run, others[run], against, thresholds, trials[run])
+
     if len(ranked) <= 3:
-        first, *rest = (verdict_sentence(run, others[run], baseline, thresholds) for run in ranked)
-        return [f"{scope}{first}.", *(f"{sentence}." for sentence in rest), *_tallies(comparison)]
-    verdicts = Counter(versus.verdict for versus in others.values())
-    best, worst = (
-        verdict_sentence(run, others[run], "", thresholds) for run in (ranked[0], ranked[-1])
-    )
-    return [
-        f"{scope}{len(others)} runs against {baseline}: {_tally_text(verdicts)}.",
-        f"At the top, {best}; at the bottom, {worst}.",
-    ]
+        text = "; ".join(clause(run, baseline) for run in ranked)
+    else:
+        verdicts = Counter(_verdict(versus, trials[run]) for run, versus in others.items())
+        text = (
+            f"{len(others)} runs against {baseline}: {_tally_text(verdicts)}; at the top, "
+            f"{clause(ranked[0], '')}; at the bottom, {clause(ranked[-1], '')}"
+        )
+    if len(rows) > 1:
+        return f"Over {counted(comparison.means.count, comparison.noun)}, {text}."
+    return re.sub("^there are", "There are", f"{text}.")
 
 
 def method_notes(comparison: Comparison) -> list[str]:
@@ -145,10 +199,8 @@ def method_notes(comparison: Comparison) -> list[str]:
     if any(cell.se is None for cell in compared):
         notes.append("Entries without samples cannot show their noise, so they get wide intervals.")
     if True in unclear:
-        notes.append(
-            "To settle an unclear paired result, run more rounds: lower --tolerance and raise "
-            "--max-trials."
-        )
+        cells = (c for c in compared if c.versus.paired and c.versus.verdict == "unclear")
+        notes.append(f"To settle what is unclear, {more_trials_advice(cells)}.")
     if False in unclear:
         notes.append(
             "To settle an unclear result on one machine, measure the set-ups together with "
@@ -200,7 +252,7 @@ def _why_no_mean(comparison: Comparison) -> str:
     return "There is no overall mean: no result has a value in every run."
 
 
-def _tallies(comparison: Comparison) -> list[str]:
+def tallies(comparison: Comparison) -> list[str]:
     """Single results by verdict, because a mean can hide gains and losses that cancel."""
     others = [run for run in comparison.runs if run != comparison.baseline]
     rows = comparison.primary_rows
@@ -208,10 +260,30 @@ def _tallies(comparison: Comparison) -> list[str]:
         return []
     sentences = []
     for run in others:
-        verdicts = Counter(r.cells[run].versus.verdict for r in rows if run in r.cells)
+        verdicts = Counter(
+            _verdict(cell.versus, fewest_trials(cell, row.cells.get(comparison.baseline)))
+            for row in rows
+            if (cell := row.cells.get(run))
+        )
         if text := _tally_text(verdicts):
             sentences.append(f"{run} has {text}" if len(others) > 1 else text)
     return [f"By {comparison.noun}: {'; '.join(sentences)}."] if sentences else []
+
+
+def _verdict(versus: Versus, trials: int | None) -> Verdict | None:
+    return "unclear" if is_too_few(versus, trials) else versus.verdict
+
+
+def overall_trials(comparison: Comparison, run: str) -> int | None:
+    """The N behind a run's overall verdict: that of its best measured result."""
+    most = None
+    for row in comparison.primary_rows:
+        if (cell := row.cells.get(run)) and cell.versus.low is not None:
+            trials = fewest_trials(cell, row.cells.get(comparison.baseline))
+            if trials is None or trials >= _FEWEST_TRIALS:
+                return trials
+            most = max(most or 0, trials)
+    return most
 
 
 def _tally_text(verdicts: Counter[Verdict | None]) -> str:

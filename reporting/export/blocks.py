@@ -15,10 +15,12 @@ class Block(NamedTuple):
     numeric: Sequence[int] = ()
     # It belongs to the block before it, so no empty line parts them.
     follows: bool = False
+    # Laid out already.
+    lines: Sequence[str] = ()
 
     @property
     def is_empty(self) -> bool:
-        return not self.sentences and not self.rows
+        return not (self.sentences or self.rows or self.lines)
 
 
 def as_text(blocks: Iterable[Block]) -> Iterator[str]:
@@ -35,5 +37,6 @@ def _text_lines(block: Block) -> list[str]:
     return [
         *(wrapped(block.heading, hanging="") if block.heading else ()),
         *table(rows, block.numeric, indent),
+        *block.lines,
         *(line for sentence in block.sentences for line in wrapped(sentence, indent)),
     ]

@@ -1,12 +1,10 @@
-"""A comparison for people to read. Every report leads with the answer."""
+"""The text reports of PTS's comparison commands."""
 
 from collections.abc import Iterator, Sequence
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.drift import probe_notes
 from pts_py.reporting.analysis.filters import notable
-from pts_py.reporting.analysis.gate import Gate
-from pts_py.reporting.analysis.gate_text import gate_lines
 from pts_py.reporting.analysis.model import NOT_COMPARED
 from pts_py.reporting.analysis.sentences import answer, method_notes, verdict_text
 from pts_py.reporting.catalog_info import SuiteInfo
@@ -14,15 +12,9 @@ from pts_py.reporting.export import sections
 from pts_py.reporting.export.blocks import Block, as_text
 
 
-def comparison_text(
-    comparison: Comparison, gate: Gate | None = None, caveats: Sequence[str] = ()
-) -> Iterator[str]:
-    return as_text(_report(comparison, gate, caveats))
-
-
 def statistics_text(comparison: Comparison, suites: Sequence[SuiteInfo]) -> Iterator[str]:
     """The means, the standings, and the results in which the runs differ most."""
-    standing_out = [sections.result_block(r, comparison.runs) for r in notable(comparison.rows)]
+    standing_out = [sections.result_block(comparison, r) for r in notable(comparison.rows)]
     return as_text(
         [
             Block(sentences=answer(comparison)),
@@ -55,21 +47,6 @@ def relative_text(comparison: Comparison, run: str) -> Iterator[str]:
             _notes(comparison),
         ]
     )
-
-
-def _report(comparison: Comparison, gate: Gate | None, caveats: Sequence[str]) -> Iterator[Block]:
-    yield Block(sentences=[*answer(comparison), *caveats])
-    if gate:
-        yield Block("Regression check", gate_lines(gate))
-    yield sections.fleet_block(comparison)
-    yield sections.overall_block(comparison)
-    yield sections.per_test_block(comparison)
-    yield sections.differences_block(comparison)
-    yield from (sections.result_block(row, comparison.runs) for row in comparison.rows)
-    yield from sections.backend_blocks(comparison, comparison.runs)
-    yield sections.skipped_block(comparison, comparison.runs)
-    yield sections.near_matches_block(comparison)
-    yield _notes(comparison)
 
 
 def _notes(comparison: Comparison) -> Block:

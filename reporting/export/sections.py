@@ -3,13 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from pts_py.reporting.analysis import means
-from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.differences import differences
 from pts_py.reporting.analysis.fleet import fleet_notes, host_groups
 from pts_py.reporting.analysis.model import Cell, Means, Row
 from pts_py.reporting.analysis.numbers import number, se_text, value_text
-from pts_py.reporting.analysis.sentences import agreement_text, answer, verdict_text
+from pts_py.reporting.analysis.sentences import (
+    agreement_text,
+    answer,
+    fewest_trials,
+    overall_trials,
+    verdict_text,
+)
 from pts_py.reporting.catalog_info import SuiteInfo
 from pts_py.reporting.export.blocks import Block
 from pts_py.reporting.export.pts_text import words_for
@@ -55,11 +60,12 @@ def cell_notes(cell: Cell) -> list[str]:
     return [note for note in (*notes, agreement_text(cell), *extras.disturbances) if note]
 
 
-def result_block(row: Row, runs: Sequence[str]) -> Block:
-    rows = []
+def result_block(comparison: Comparison, row: Row) -> Block:
+    rows, runs = [], comparison.runs
     for run in runs:
         if cell := row.cells.get(run):
-            verdict = "" if cell.failed or len(runs) == 1 else verdict_text(cell.versus)
+            trials = fewest_trials(cell, row.cells.get(comparison.baseline))
+            verdict = "" if cell.failed or len(runs) == 1 else verdict_text(cell.versus, trials)
             rows.append((run, shown_value(row, cell), se_text(cell), verdict))
         else:
             rows.append((run, "-", "not run", ""))
@@ -72,7 +78,7 @@ def overall_block(comparison: Comparison) -> Block:
     if len(found.values) < 2 or len(comparison.primary_rows) < 2:
         return Block()
     rows = [
-        (run, f"{mean:.3f}", verdict_text(comparison.overall[run]))
+        (run, f"{mean:.3f}", verdict_text(comparison.overall[run], overall_trials(comparison, run)))
         for run, mean in found.values.items()
     ]
     heading = f"Geometric mean of {counted(found.count, comparison.noun)} (slowest run = 1)"
@@ -108,32 +114,6 @@ def standings_block(comparison: Comparison) -> Block:
     return Block("Wins and losses", [note], ("Run", "Wins", "Losses"), rows, (1, 2))
 
 
-def backend_blocks(comparison: Comparison, runs: Sequence[str]) -> Iterator[Block]:
-    """Devices by backends: a row of values, and under it the speed-ups and their intervals."""
-    for found in backend_tables(comparison):
-        rows: list[Sequence[str]] = []
-        for line in found.lines:
-            if line.run in runs:
-                label = " / ".join(filter(None, (line.run if runs[1:] else "", line.device)))
-                cells = [_backend_cell(line.cells.get(choice)) for choice in found.columns]
-                rows += zip((label, "speed-up", "95% interval"), *cells, strict=True)
-        name = " - ".join(filter(None, (found.title, found.description)))
-        heading = f"{name} ({found.scale}): each {found.option} against {found.baseline}"
-        numeric = range(1, len(found.columns) + 1)
-        yield Block(heading, header=("", *found.columns), rows=rows, numeric=numeric)
-
-
-def _backend_cell(cell: Cell | None) -> tuple[str, str, str]:
-    if cell is None:
-        return "-", "", ""
-    versus = cell.versus
-    if versus.ratio is None or versus.low is None or versus.high is None:
-        return value_text(cell), "", ""
-    doubt = " unclear" if versus.verdict == "unclear" else ""
-    interval = f"{number(versus.low, 3)} to {number(versus.high, 3)}"
-    return value_text(cell), f"{number(versus.ratio, 3)}x{doubt}", interval
-
-
 def differences_block(comparison: Comparison) -> Block:
     rows = []
     for difference in differences(comparison):
@@ -151,20 +131,6 @@ def fleet_block(comparison: Comparison) -> Block:
     fleet = host_groups(comparison)
     sentences = [*answer(fleet.comparison), *fleet_notes(fleet)] if fleet else []
     return Block("Hosts grouped by hardware", sentences)
-
-
-def skipped_block(comparison: Comparison, runs: Sequence[str]) -> Block:
-    runs_by_skip: dict[str, list[str]] = {}
-    for run in runs:
-        for skip in comparison.systems[run].extras.skipped:
-            runs_by_skip.setdefault(f"{skip.label}: {skip.reason}", []).append(run)
-    return Block(
-        "Skipped",
-        [
-            text if len(names) == len(runs) else f"{text} [{', '.join(names)}]"
-            for text, names in runs_by_skip.items()
-        ],
-    )
 
 
 def near_matches_block(comparison: Comparison) -> Block:

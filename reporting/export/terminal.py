@@ -1,5 +1,7 @@
 """Lays text out for a terminal of 80 columns. Text from a file can never act as a control code."""
 
+import os
+import sys
 import textwrap
 from collections.abc import Collection, Sequence
 from itertools import repeat
@@ -12,6 +14,12 @@ def plain(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else "\ufffd" for c in " ".join(text.split()))
+
+
+def wants_colour() -> bool:
+    """Whether standard output is a terminal that may get colour."""
+    is_terminal = bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal and not os.environ.get("NO_COLOR")
 
 
 def width(text: str) -> int:
@@ -49,7 +57,7 @@ def table(
 
     If they do not fit, the first column gets lines of its own, and then the rest are wrapped.
     """
-    columns = [_column(cells, n in right) for n, cells in enumerate(zip(*rows, strict=True))]
+    columns = [aligned(cells, n in right) for n, cells in enumerate(zip(*rows, strict=True))]
     lines = _lines(columns, indent)
     if max(map(width, lines), default=0) <= COLUMNS:
         return lines
@@ -65,7 +73,7 @@ def table(
     ]
 
 
-def _column(cells: Sequence[str], to_right: bool) -> list[str]:
+def aligned(cells: Sequence[str], to_right: bool) -> list[str]:
     """Cells of one width."""
     justify = str.rjust if to_right else str.ljust
     if (whole := "".join(cells)).isascii() and whole.isprintable():

@@ -16,7 +16,8 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.data import comparison_csv, comparison_json
 from pts_py.reporting.export.junit import comparison_junit
 from pts_py.reporting.export.markdown import comparison_markdown
-from pts_py.reporting.export.reports import comparison_text, statistics_text
+from pts_py.reporting.export.reports import statistics_text
+from pts_py.reporting.export.text import comparison_text
 from pts_py.reporting.results.extras import OptionChoice
 from pts_py.reporting.results.reader import read_result_file
 from tests.pages import made_up
