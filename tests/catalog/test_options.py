@@ -91,7 +91,7 @@ def test_a_wrong_option_is_an_error(test, flag, message):
 def test_options_are_listed_given_and_checked_without_a_prompt(pts, make_profile):
     folder = make_profile("probe", 'echo "Score: $1"', modes=("7", "9"))
     assert "mode: Mode\n    * 7\n    - 9" in pts("info", folder).stdout
-    assert "Mode: 9" in pts("benchmark", folder, "--option", "mode=9", "--trials", 1).stdout
+    assert "mode 9" in pts("benchmark", folder, "--option", "mode=9", "--trials", 1).stdout
     assert "Choose from: 7, 9" in pts("benchmark", folder, "--option", "mode=8", status=2).stderr
 
 

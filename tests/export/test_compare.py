@@ -116,11 +116,11 @@ def test_the_json_keys(pts, demo):
     assert {k: v for k, v in last["entries"]["b"].items() if v is not None} == {"verdict": "failed"}
 
 
-def test_the_text_leads_with_the_answer(pts, tmp_path):
+def test_the_text_ends_with_the_answer(pts, tmp_path):
     write(tmp_path / "base.xml", result({"vm": 10}), software_text="OS: Debian 12")
     write(tmp_path / "head.xml", result({"vm": 8}), software_text="OS: Debian 13", day=2)
     done = pts("compare", "base.xml", "head.xml")
-    assert done.stdout.startswith("vm (head) is 25% faster than vm (")
+    assert done.stdout.splitlines()[-1].startswith("vm (head) is 25% faster than vm (")
     assert "OS  vm: Debian 12\n      vm (head): Debian 13\n" in done.stdout
     assert "Not paired" in done.stdout and "Two runs are named 'vm'" in done.stderr
 

@@ -80,9 +80,9 @@ def test_one_run_has_its_constants_once_and_a_line_for_each_case():
     assert run_summary(compared(*rows, virtual=False), ["box"]).splitlines() == [
         "Zip on Acme Z1 (8 cores), batch 1",
         "",
-        "Model  Calls/s    SE  N  p50 ms  p99 ms  Memory  Rerun within",
-        "small      298   0.2  6    3.31    4.90  312 MB          5.7%",
-        "large     11.9  0.01  6    83.5       -  312 MB          5.7%",
+        "Model  Calls/s     SE  N  p50 ms  p99 ms  Memory  Rerun within",
+        "small      298    0.2  6    3.31    4.90  312 MB          5.8%",
+        "large     11.9  0.009  6    83.5       -  312 MB          5.8%",
         "",
         "p99 needs 1,000 calls, large has 72: --trial-seconds 16.",
         "Calls/s: 11.9 for large to 298 for small.",
@@ -136,9 +136,9 @@ def test_variants_are_judged_against_the_first_of_them_and_the_answer_is_last():
 
 def test_a_repeat_is_judged_against_the_stored_run():
     text = shown(
-        case(measured("stored", 10), measured("other", 5), measured("me", 20)), runs=["me"]
+        case(measured("stored", 10), measured("other", 5), measured("me", 30)), runs=["me"]
     )
-    assert "other" not in text and "me is 2.00x as fast as stored" in text
+    assert "other" not in text and "me is 3.00x as fast as stored" in text
 
 
 @pytest.mark.parametrize(
@@ -242,9 +242,9 @@ def test_long_and_wide_names_fit_and_lose_nothing(names):
 
 
 def test_only_verdicts_get_colour():
-    comparison = compared(case(measured("a", 10), measured("b", 20), measured("c", 5)), pairing="p")
+    comparison = compared(case(measured("a", 10), measured("b", 30), measured("c", 5)), pairing="p")
     text = "".join(comparison_text(comparison, colour=True))
-    assert re.findall(r"\x1b\[(3\d)m(\S+)", text) == [("32", "2.00x"), ("31", "50%")]
+    assert re.findall(r"\x1b\[(3\d)m(\S+)", text) == [("32", "3.00x"), ("31", "50%")]
     assert re.sub(r"\x1b\[\d+m", "", text) == "".join(comparison_text(comparison))
 
 
