@@ -133,8 +133,8 @@ def test_the_spread_between_hosts_decides_between_groups():
     ("extras", "mean", "scope"),
     [
         ({}, 2, "Over 2 results, b"),
-        ({"stop": "fixed"}, 4, "b is"),
-        ({"role": "secondary"}, 4, "b is"),
+        ({"stop": "fixed"}, 4, "There are too few trials to tell b"),
+        ({"role": "secondary"}, 4, "There are too few trials to tell b"),
         ({"role": "primary"}, 2, "Over 2 results, b"),
     ],
 )

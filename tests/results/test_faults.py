@@ -91,6 +91,6 @@ def test_a_result_named_like_a_profile_is_exported_by_name(pts, home):
 
 def test_an_output_path_as_people_type_it(pts, saved, tmp_path):
     pts("compare", "demo", "--output=~/report.md", env={"HOME": str(tmp_path)})
-    assert "###" in (tmp_path / "report.md").read_text()
+    assert "|:--|" in (tmp_path / "report.md").read_text()
     assert "result-file-to-pdf" in pts("compare", "demo", "-o", "report.pdf", status=2).stderr
     assert not (tmp_path / "report.pdf").exists()
