@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from pts_py.harness.catalog.hub import fetch_hub_file, parse_hub_file
+from pts_py.harness.catalog.hub import fetch_hub_model, parse_hub_file
 from pts_py.harness.catalog.model import Choice, MenuEntry, Option, Profile
 from pts_py.harness.catalog.names import existing_path, same_name
 from pts_py.harness.catalog.support import entry_skip, hidden_because
@@ -12,11 +12,17 @@ from pts_py.harness.errors import Failure
 from pts_py.reporting.errors import InputError, unknown_name
 
 LONGEST_VALUE = 4096
+_CODE = (".py", ".pt2")
 _KINDS = {
     "count": "a whole number above 0",
     "file": "the path of a file",
+    "folder": "a model's folder",
+    "function": "a function as FILE.py:FUNCTION or MODULE:FUNCTION",
     "hub-file": "a Hugging Face file as hf:OWNER/REPO/PATH",
+    "hub-repository": "a transformers model as hf:OWNER/REPO",
 }
+# What only the user can name: a result file cannot.
+USER_KINDS = frozenset(_KINDS) - {"count"}
 
 
 def offered(profile: Profile, option: Option) -> list[MenuEntry]:
@@ -120,7 +126,7 @@ def _is_free_text(option: Option) -> bool:
 
 
 def _split(option: Option, text: str) -> list[str]:
-    whole_file = "file" in option.accepts and existing_path(text)
+    whole_file = USER_KINDS.intersection(option.accepts) and existing_path(text)
     if whole_file or checked_choice(option, _spelt_one_way(option, text)) or _is_free_text(option):
         return [text]
     pieces = text.split(",")
@@ -144,6 +150,8 @@ def _choose_one(profile: Profile, option: Option, text: str) -> Choice:
         return entry_choice(profile, option, entry) if entry else choice
     if path := _user_file(option, text):
         return _file_choice(option, path)
+    if "function" in option.accepts and (choice := _function_choice(option, text)):
+        return choice
     if text and _is_free_text(option):
         return _choice(option, text, shlex.quote(text))
     if entry := _abbreviated_entry(option, text):
@@ -166,40 +174,65 @@ def _looks_like_path(text: str) -> bool:
 
 
 def _user_file(option: Option, text: str) -> Path | None:
-    if "file" in option.accepts and (path := existing_path(text)):
-        if not path.is_file():
-            raise InputError(f"{option.id} needs a file, and {text} is not one.")
+    kinds = USER_KINDS.intersection(option.accepts)
+    if kinds & {"file", "folder"} and (path := existing_path(text)):
+        if not (("file" in kinds and path.is_file()) or ("folder" in kinds and path.is_dir())):
+            wanted = "file" if "file" in kinds else "folder"
+            raise InputError(f"{option.id} needs a {wanted}, and {text} is not one.")
+        if "function" in kinds and path.suffix == ".py":
+            raise InputError(f"Name the function that makes the {option.id}: {text}:FUNCTION.")
         return path
-    if "hub-file" not in option.accepts or not (hub_file := parse_hub_file(text)):
+    if not kinds & {"hub-file", "hub-repository"} or not (hub_file := parse_hub_file(text)):
         return None
     if text.startswith(("hf:", "http:", "https:")):
-        return fetch_hub_file(hub_file)
-    # A mistyped path below a folder that is here must not be sent to the hub.
-    if existing_path(text.partition("/")[0]):
+        return fetch_hub_model(hub_file, option.accepts)
+    # A mistyped path below a folder that is here must not be sent to the hub, nor one of code.
+    if existing_path(text.partition("/")[0]) or hub_file.path.endswith(_CODE):
         return None
     try:
-        return fetch_hub_file(hub_file)
+        return fetch_hub_model(hub_file, option.accepts)
     except Failure as error:
         raise InputError(f"There is no file {text} here, nor on Hugging Face: {error}") from None
 
 
-def _file_choice(option: Option, path: Path) -> Choice:
-    from pts_py.harness.catalog.user_files import content_name, with_companions
+def _function_choice(option: Option, text: str) -> Choice | None:
+    place, _, function = (part.strip() for part in text.rpartition(":"))
+    if not function.isidentifier():
+        return None
+    if place.endswith(".py"):
+        path = existing_path(place)
+        return _file_choice(option, path, f":{function}") if path and path.is_file() else None
+    if not all(map(str.isidentifier, place.split("."))):
+        return None
+    # As for `python -m`, the module is looked for in the current folder first.
+    name = f"{place}:{function}"
+    return _user_choice(option, name, f"{Path.cwd()}/{name}")._replace(kind="function", source=name)
+
+
+def _file_choice(option: Option, path: Path, function: str = "") -> Choice:
+    from pts_py.harness.catalog.user_files import hash_of, own_name, with_companions
 
     try:
         files = with_companions(path)
-        name = content_name(files)
+        name = f"{own_name(path)}{function}@{hash_of(files)}"
     except OSError as error:
         raise InputError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
-    return _choice(option, name, shlex.quote(str(path)))._replace(
-        recorded_argument=_choice(option, name, shlex.quote(name)).argument,
+    return _user_choice(option, name, f"{path}{function}")._replace(
         files=tuple(map(str, files)),
+        kind="function" if function else "folder" if path.is_dir() else path.suffix.lower(),
+        source=f"{path}{function}",
     )
 
 
+def _user_choice(option: Option, name: str, value: str) -> Choice:
+    recorded = _choice(option, name, shlex.quote(name)).argument
+    return _choice(option, name, shlex.quote(value))._replace(recorded_argument=recorded)
+
+
 def _refusal(profile: Profile, option: Option, text: str) -> InputError:
-    if "file" in option.accepts and _looks_like_path(text):
-        hub = f" It also takes {_KINDS['hub-file']}." if "hub-file" in option.accepts else ""
+    if USER_KINDS.intersection(option.accepts) and _looks_like_path(text):
+        forms = [_KINDS[kind] for kind in option.accepts if kind.startswith("hub-")]
+        hub = f" It also takes {', or '.join(forms)}." if forms else ""
         return InputError(f"There is no file {text} for the {option.id} of {profile.name}.{hub}")
     if option.pattern and option.message and len(option.entries) <= 1:
         form = option.message.rstrip(".")

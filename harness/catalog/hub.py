@@ -5,20 +5,29 @@ from pathlib import Path, PurePosixPath
 
 from pts_py.harness.download.hub_names import HubFile, parse_hub_file
 from pts_py.harness.errors import Failure
+from pts_py.profiles.common.model_folders import transformers_files
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home
 
-__all__ = ["fetch_hub_file", "parse_hub_file"]
+__all__ = ["fetch_hub_model", "parse_hub_file"]
 
 
-def fetch_hub_file(wanted: HubFile) -> Path:
-    """The model's path. Its companions lie beside it, and come from the same commit."""
+def fetch_hub_model(wanted: HubFile, accepts: tuple[str, ...]) -> Path:
+    """The model's folder, or its file with any companions beside it. All come from one commit."""
     from pts_py.harness.catalog.user_files import companion_names
     from pts_py.harness.download.hub_client import fetch, list_files
 
     file = wanted
     try:
-        file = wanted if wanted.path else _only_model(wanted, list_files(wanted))
+        paths = [] if wanted.path else list_files(wanted)
+        if "hub-repository" in accepts and (names := transformers_files(paths)):
+            for name in names:
+                path = fetch(file := file._replace(path=name))
+                file = HubFile.cached_at(path) or file
+            return path.parent
+        if "hub-file" not in accepts:
+            raise InputError(f"{wanted} is no repository with a config.json and Torch weights.")
+        file = wanted if wanted.path else _only_model(wanted, paths)
         path = fetch(file)
         model = HubFile.cached_at(path) or file
         folder = PurePosixPath(model.path).parent
@@ -38,7 +47,8 @@ def _only_model(repository: HubFile, paths: list[str]) -> HubFile:
     openvino = [path for path in paths if path.endswith(".xml") and f"{path[:-3]}bin" in paths]
     models = [repository._replace(path=path) for path in onnx or openvino]
     if not models:
-        raise InputError(f"{repository} has no ONNX or OpenVINO model.")
+        others = " A profile that runs Torch may take it." if transformers_files(paths) else ""
+        raise InputError(f"{repository} has no ONNX or OpenVINO model.{others}")
     if len(models) > 1:
         listed = "".join(f"\n  {model}" for model in models)
         raise InputError(f"{repository} has {len(models)} models. Name one:{listed}")

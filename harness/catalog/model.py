@@ -33,7 +33,7 @@ class Option(NamedTuple):
     message: str = ""
     paired_baseline: str = ""
     unlisted: bool = False
-    # What is allowed besides the menu: `count`, `file`, `hub-file`.
+    # What is allowed besides the menu, such as `count` or `file`.
     accepts: tuple[str, ...] = ()
     pattern: str = ""
     # PTS writes the prefix even before an empty value; options with our additions do not.
@@ -164,10 +164,13 @@ class Choice(NamedTuple):
     # The name of the baseline entry, if this option's choices are measured in pairs.
     paired_baseline: str = ""
     requirements: str = ""
-    # The user's file as an absolute path, then its companions, which lie in or below its folder.
+    # The user's files as absolute paths. All lie in or below the folder of the first.
     files: tuple[str, ...] = ()
     # Why this machine cannot run the choice.
     skip: str = ""
+    # For a user's model: `folder`, `function` or its file's suffix, and the text that names it.
+    kind: str = ""
+    source: str = ""
 
 
 class Case(NamedTuple):

@@ -10,7 +10,10 @@ from pts_py.harness.catalog.names import BUNDLED, local_id, parse_id, split_vers
 from pts_py.harness.catalog.xml_fields import Node, holder, read_definition
 from pts_py.reporting.errors import InputError
 
-ACCEPTED_KINDS = ("count", "file", "hub-file", "batch", "shapes", "settings", "values")
+ACCEPTED_KINDS = (
+    *("file", "folder", "function", "hub-file", "hub-repository"),
+    *("count", "batch", "shapes", "settings", "values"),
+)
 NEEDS = ("nvidia-gpu",)
 _LONGEST_LINEAGE = 16
 

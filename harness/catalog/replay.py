@@ -76,7 +76,7 @@ def replayed_variants(recorded: list[Recorded], chosen: Given, specs: Sequence[s
             ]
             if None in choices or len(dict(variant.options)) < len(variant.options):
                 raise _refusal(f"set {key} to {name!r}, which has to be given again", recorded)
-            texts = {choice.files[0] if choice.files else name for choice in choices if choice}
+            texts = {choice.source or name for choice in choices if choice}
             replayed += [f"{variant.name}:option={key}={text}" for text in texts]
     return replayed
 

@@ -1,12 +1,14 @@
-"""A user's model file: the files that belong with it, and the name that results know it by."""
+"""A user's model: the files that belong with it, and the name that results know it by."""
 
-import hashlib
 import mmap
 import re
-from functools import cache
 from pathlib import Path, PurePosixPath
 
+from pts_py.harness.download.hub_names import HubFile
+from pts_py.profiles.common.digests import content_hash
+from pts_py.profiles.common.model_folders import folder_files
 from pts_py.reporting.errors import InputError
+from pts_py.reporting.home import data_home
 
 # ONNX names each tensor's external file in a protobuf pair: key `location`, then a value whose
 # length takes one or two bytes. Searching for it needs neither onnx nor the model in memory.
@@ -25,6 +27,10 @@ def companion_names(model: Path) -> list[str]:
 
 
 def with_companions(model: Path) -> tuple[Path, ...]:
+    if model.is_dir():
+        if files := folder_files(model):
+            return files
+        raise InputError(f"The folder {model} holds no file.")
     companions = [model.parent / name for name in companion_names(model)]
     for companion in companions:
         if not companion.is_file():
@@ -32,17 +38,16 @@ def with_companions(model: Path) -> tuple[Path, ...]:
     return (model, *companions)
 
 
-def content_name(files: tuple[Path, ...]) -> str:
-    """`NAME@HASH`. A lone file's hash is the start of its SHA-256."""
-    digests = [_digest(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
-    digest = hashlib.sha256("".join(digests).encode()).hexdigest() if files[1:] else digests[0]
-    return f"{files[0].name}@{digest[:12]}"
+def own_name(model: Path) -> str:
+    """A file's or folder's name. In the hub's cache, a folder goes by its repository's."""
+    origin = HubFile.cached_at(model)
+    if origin and not origin.path:
+        return origin.repository.rpartition("/")[2]
+    return model.resolve().name if model.name == ".." else model.name
 
 
-@cache
-def _digest(file: Path, modified: int, size: int) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()
+def hash_of(files: tuple[Path, ...]) -> str:
+    return content_hash(files, data_home() / "cache")
 
 
 def _length(varint: bytes) -> int:

@@ -21,7 +21,7 @@ _FORMS = (
     rf"(?:hf:(?://)?)?{_OWNED}[/:]{_PATH}{_LAST_REVISION}",
     rf"hf:(?://)?{_REPOSITORY}/?{_LAST_REVISION}",
 )
-_IN_CACHE = r".*/(model|dataset|space)s--([^/]+)/snapshots/([0-9a-f]{40})/(.+)"
+_IN_CACHE = r".*/(model|dataset|space)s--([^/]+)/snapshots/([0-9a-f]{40})(?:/|$)(.*)"
 
 
 class HubFile(NamedTuple):
@@ -33,7 +33,7 @@ class HubFile(NamedTuple):
 
     @classmethod
     def cached_at(cls, path: Path) -> Self | None:
-        """The file and commit that a path in the layout of the hub's cache stands for."""
+        """The commit, and any file, that a path in the layout of the hub's cache stands for."""
         found = re.fullmatch(_IN_CACHE, str(path))
         return cls(found[2].replace("--", "/"), found[3], found[4], found[1]) if found else None
 

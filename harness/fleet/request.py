@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from pts_py.harness.catalog import locations
 from pts_py.harness.catalog.cases import require_option
-from pts_py.harness.catalog.choices import choose
+from pts_py.harness.catalog.choices import USER_KINDS, choose
 from pts_py.harness.catalog.lookup import find, find_by_id
 from pts_py.harness.catalog.model import Choice, Profile
 from pts_py.harness.catalog.names import BUNDLED, parse_id
@@ -81,7 +81,7 @@ class _Models:
     def option(self, wish: OptionRequest) -> list[str]:
         for profile in self._profiles:
             option = wish.option_of(profile)
-            if option and {"file", "hub-file"} & set(option.accepts):
+            if option and USER_KINDS.intersection(option.accepts):
                 # A preset variable may give menu positions, which name no file.
                 if wish.source != FLAG and not re.search(r"[./]", wish.text):
                     break
@@ -106,7 +106,8 @@ class _Models:
         model = Path(choice.files[0])
         # A hub model keeps the cache's layout, from which the host reads its repository and commit.
         origin = HubFile.cached_at(model)
-        place = Path(origin.cache_path if origin else model.name)
+        folder = choice.name.rpartition("@")[0] if choice.kind == "folder" else ""
+        place = Path(origin.cache_path) if origin else Path(folder, model.name)
         if choice.files not in self.bundles:
             files: Contents = {
                 str(place.parent / path.relative_to(model.parent)): path
@@ -114,7 +115,8 @@ class _Models:
             }
             self.bundles[choice.files] = pack(files, self._outbox)
         # The command runs in the request's unpacked folder, beside the other bundles'.
-        return f"../{self.bundles[choice.files]}/{place}"
+        there = str(Path("..", self.bundles[choice.files], place.parent))
+        return there + choice.source.removeprefix(str(model.parent))
 
 
 def _definitions(profiles: list[Profile], suites: list[Suite]) -> Contents:

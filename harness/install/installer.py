@@ -145,7 +145,8 @@ class Installer:
 
 def _with_hub_origins(entry_data: dict[str, Any], case: Case) -> dict[str, Any]:
     """Add the repository and commit of the case's Hugging Face models to the footnote."""
-    origins = (HubFile.cached_at(Path(choice.files[0])) for choice in case.choices if choice.files)
+    models = (Path(c.source or c.files[0]) for c in case.choices if c.files)
+    origins = (HubFile.cached_at(path) for path in models)
     notes = [entry_data.get("install-footnote"), *(f"Model: {o}" for o in origins if o)]
     footnote = scrub(" ".join(filter(None, notes)))
     return entry_data | ({"install-footnote": footnote} if footnote else {})

@@ -179,8 +179,8 @@ def _restored(stored: dict[str, Any]) -> Case:
 
 def _check_files(choice: Choice) -> None:
     """The result names a user's file by its hash, so it must still hold what was measured."""
-    from pts_py.harness.catalog.user_files import content_name
+    from pts_py.harness.catalog.user_files import hash_of
 
     files = tuple(map(Path, choice.files))
-    if files and not (all(map(Path.is_file, files)) and content_name(files) == choice.name):
+    if files and not (all(map(Path.is_file, files)) and choice.name.endswith(hash_of(files))):
         raise InputError(f"{files[0]} is gone or has changed since the run began.")
