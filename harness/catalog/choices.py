@@ -170,7 +170,7 @@ def _abbreviated_entry(option: Option, text: str) -> MenuEntry | None:
 
 
 def _looks_like_path(text: str) -> bool:
-    return re.search(r"/|\.[A-Za-z]+$", text) is not None
+    return re.search(r"/|\.py:|\.(pt2|[A-Za-z]+)$", text) is not None
 
 
 def _user_file(option: Option, text: str) -> Path | None:
