@@ -27,12 +27,16 @@ else
 	  --noFallthroughCasesInSwitch --allowUnreachableCode false reporting/pages/scripts/*.js
 endif
 
-# About 45 minutes; docs/how-we-measure.md explains the figures.
+# About an hour; docs/how-we-measure.md explains the figures.
+# To record beside a noisy neighbour too: make accuracy NOISE="--neighbour SCRIPT"
 accuracy: .venv/.installed-dev
 	$(BIN)/python -m tests.benchmarks.simulation
-	$(BIN)/python -m tests.benchmarks.accuracy record
+	$(BIN)/python -m tests.benchmarks.accuracy separate --rounds 150 $(NOISE)
+	$(BIN)/python -m tests.benchmarks.accuracy paired --rounds 400 $(NOISE)
+	$(BIN)/python -m tests.benchmarks.accuracy rare --rounds 150 $(NOISE)
 	$(BIN)/python -m tests.benchmarks.accuracy replay
 	$(BIN)/python -m tests.benchmarks.accuracy length
+	$(BIN)/python -m tests.benchmarks.accuracy short
 
 # To time PTS in the same run: make speed ARGS="--pts COMMAND --pts-data FOLDER"
 speed: .venv/.installed-dev

@@ -44,7 +44,7 @@ class Schedule:
         return group.trials > 0 and self._elapsed + group.seconds_per_round > self._allowed
 
     def limits(self, group: Group) -> Limits:
-        return self._settings.limits(group.profile, self._virtual)
+        return self._settings.limits(group.profile, self._virtual, len(group.jobs) > 1)
 
     def next_round(self, groups: list[Group]) -> list[Group]:
         self._rounds += 1

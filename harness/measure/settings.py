@@ -8,6 +8,7 @@ from pts_py.harness.catalog.model import Profile
 
 DEFAULT_TOLERANCE_PERCENT = 2.0
 DEFAULT_MAX_TRIALS = 30
+_LEAST_FOR_A_CHECK = 4
 
 
 class Limits(Struct, frozen=True):
@@ -47,11 +48,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     sensors: tuple[str, ...] = ()
     sensor_interval: float = 1
 
-    def limits(self, profile: Profile, virtual: bool = True) -> Limits:
+    def limits(self, profile: Profile, virtual: bool = True, paired: bool = False) -> Limits:
         tolerance = self.tolerance_percent / 100
         if self.trials:
             return Limits(tolerance, self.trials, self.trials, 0, math.inf, fixed=True)
         own_least = profile.limits.least
+        # A regression check widens its interval instead, as it may stop after any round.
+        if self.loss_limit_percent is not None and paired:
+            own_least = min(own_least, _LEAST_FOR_A_CHECK)
         least = max(own_least * self.trial_multiple, self.min_trials)
         open_ended = self.budget_seconds or self.min_case_seconds
         most = self.max_trials or (math.inf if open_ended else max(profile.limits.most, least))

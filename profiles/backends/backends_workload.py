@@ -96,6 +96,7 @@ def load_onnx_runtime(options: argparse.Namespace, precision: str) -> Loaded:
     settings, facts = model.describe(inputs, generated.precision if generated else "")
     # Torch's inputs stay on the GPU, so these must too.
     request = model.request(inputs.arrays, on_device=device != "cpu")
+    model.bind_caller()
     return Loaded([request], inputs, model.load_ms, model.version, settings.copy, facts.copy)
 
 

@@ -15,7 +15,10 @@ from pts_py.profiles.common.usage import Usage, usage
 Step = Callable[[], object]
 Clock = Callable[[], float]
 
-MIN_ITERATIONS = 5
+# A machine's speed changes over seconds, so whole trials gain more from their number than from
+# their length. In slices those changes cancel, and the length counts.
+WHOLE_TRIAL_S, SLICED_TRIAL_S = 0.5, 1.0
+MIN_ITERATIONS = 3
 # Warm-up is judged on windows of this share of the timed span, so that quick calls are pooled.
 WINDOW_SHARE = 0.075
 LONGEST_WINDOW_S = 0.25
@@ -60,7 +63,8 @@ class Timing(NamedTuple):
 
 
 def trial_seconds() -> float:
-    return float(os.environ.get("PTS_PY_TRIAL_SECONDS") or 1)
+    usual = SLICED_TRIAL_S if connect() else WHOLE_TRIAL_S
+    return float(os.environ.get("PTS_PY_TRIAL_SECONDS") or usual)
 
 
 def measure(step: Step, seconds: float | None = None, clock: Clock = time.perf_counter) -> Timing:

@@ -91,6 +91,8 @@ def main(report: Report) -> None:
     # Provider options can lower the precision on purpose; those about threads cannot.
     is_tuned = any(not key.startswith(("session.int", "device_id")) for key in setup.tuning)
     precision = "tuned" if is_tuned else full_precision(options.device)
+    if len(requests) == 1:
+        model.bind_caller()
     timing = run_inference(
         report, requests, inputs, model=options.model, load_ms=model.load_ms, precision=precision
     )

@@ -4,7 +4,8 @@ python -m tests.benchmarks.accuracy paired    records twins, and a model with 3%
 python -m tests.benchmarks.accuracy rare      records a function whose every twentieth call is slow
 python -m tests.benchmarks.accuracy separate  records single runs
 python -m tests.benchmarks.accuracy replay    judges all that those steps have recorded
-python -m tests.benchmarks.accuracy length    holds slices and short trials against long trials
+python -m tests.benchmarks.accuracy length    holds ratios in slices against those of long trials
+python -m tests.benchmarks.accuracy short     holds short trials against long ones
 """
 
 import argparse

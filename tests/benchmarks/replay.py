@@ -9,7 +9,8 @@ from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.results.extras import EntryExtras, RunExtras
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_text
 
-LIMITS = Settings().limits(find("onnx"))
+PROFILE = find("onnx")
+LIMITS = Settings().limits(PROFILE)
 
 
 def question(a, b=None):

@@ -8,11 +8,17 @@ import random
 from collections import Counter
 from statistics import fmean
 
-from msgspec.structs import replace
-
+from pts_py.harness.measure.settings import Settings
 from pts_py.harness.measure.stopping import stop_reason
 from pts_py.reporting.analysis.intervals import check_limit, half_width
-from tests.benchmarks.replay import LIMITS, paired_versus, question, trials_until_stop, versus
+from tests.benchmarks.replay import (
+    LIMITS,
+    PROFILE,
+    paired_versus,
+    question,
+    trials_until_stop,
+    versus,
+)
 
 TRUE_RATIO = 1.05
 
@@ -59,7 +65,7 @@ def paired_coverage(noise, sd, experiments, seed=1):
 
 def checked(a, b, limit=0.05):
     """The outcome of a regression check on these trials, and how many it took."""
-    limits = replace(LIMITS, loss_limit=limit)
+    limits = Settings(loss_limit_percent=100 * limit).limits(PROFILE, paired=True)
     if trials := trials_until_stop(a, b, limits=limits):
         stop = stop_reason([question(a[:trials], b[:trials])], trials, 0, limits)
         found = versus(a[:trials], b[:trials], paired=True, stop=stop)

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import importlib
 import json
+import os
 import re
 import sys
 import tempfile
@@ -26,6 +27,7 @@ from pts_py.profiles.common.shapes import InputSpec
 from pts_py.profiles.common.threads import allowed_cores
 from pts_py.profiles.common.workload import BadInput, Skip, WorkloadError, brief
 
+_AFFINITIES = "session.intra_op_thread_affinities"
 PROVIDERS = {
     "cpu": "CPUExecutionProvider",
     "cuda": "CUDAExecutionProvider",
@@ -86,6 +88,15 @@ class OrtModel:
                     raise BadInput(f"the type of {spec.name} cannot be kept in a device's memory")
             return BoundRequest(self.session, feed, "cpu" if self.setup.device == "cpu" else "cuda")
         return (RawRequest if any(map(ort_values.is_raw, outputs)) else Request)(self.session, feed)
+
+    def bind_caller(self) -> None:
+        """Keep a lone calling thread off the workers' cores, where calls take up to four times as
+        long until the kernel moves it. Call this last: new threads inherit the binding."""
+        with contextlib.suppress(RuntimeError):
+            if self.session.get_session_options().get_session_config_entry(_AFFINITIES) == (
+                _binding(self.setup.threads).get(_AFFINITIES)
+            ):
+                os.sched_setaffinity(0, allowed_cores()[0])
 
     def settings(self) -> dict[str, str]:
         """How the session really runs, in its own words."""
@@ -253,9 +264,9 @@ def _binding(threads: int) -> dict[str, str]:
     cores = allowed_cores()
     if not 1 < threads == len(cores):
         return {}
-    # The calling thread stays free, and ONNX Runtime numbers processors from 1.
+    # The first core is left to the calling thread. ONNX Runtime numbers processors from 1.
     workers = ";".join(",".join(str(cpu + 1) for cpu in core) for core in cores[1:])
-    return {"session.intra_op_thread_affinities": workers}
+    return {_AFFINITIES: workers}
 
 
 def _open(path: Path, setup: SessionSetup, options: Any) -> Any:
