@@ -12,6 +12,7 @@ from pts_py.harness.catalog.choices import (
     choose,
     default_entry,
     entry_choice,
+    find_entry,
     offered,
 )
 from pts_py.harness.catalog.machine import machine_variables
@@ -70,6 +71,7 @@ def require_option(profile: Profile, key: str) -> Option:
 
 
 def make_case(profile: Profile, choices: tuple[Choice, ...]) -> Case:
+    choices = _spelt_out(profile, choices)
     given = _joined(profile, (choice.argument for choice in choices))
     line = filter(None, (profile.default_arguments, given, profile.post_arguments))
     skip = profile_skip(profile) or next((choice.skip for choice in choices if choice.skip), "")
@@ -112,7 +114,7 @@ def with_option(case: Case, key: str, value: str) -> Case:
 def without_options(case: Case, option_ids: Collection[str]) -> tuple[str, str]:
     """A case's `Arguments` and `Description` with some options left out."""
     dropped = {option.id for key in option_ids if (option := case.profile.option(key))}
-    kept = [choice for choice in case.choices if choice.option not in dropped]
+    kept = [choice for choice in case.choices if dropped.isdisjoint((choice.option, choice.via))]
     if len(kept) == len(case.choices):
         return case.arguments, case.description
     return _strings(case.profile, kept)
@@ -153,7 +155,8 @@ def _combinations(profile: Profile, chosen: Chosen, mode: Mode) -> list[Case]:
     for option in profile.options:
         if "batch" in option.accepts and option.id not in chosen:
             combinations = [with_own_batch(profile, each, option.id) for each in combinations]
-    cases = [make_case(profile, choices) for choices in combinations]
+    usual = [choices for choices in combinations if _is_wanted(profile, choices, chosen)]
+    cases = [make_case(profile, choices) for choices in usual or combinations]
     if allowed := [case for case in cases if not _is_excluded(case)]:
         return distinct(allowed)
     ways_out = " or ".join(islice(_ways_out(cases[0], chosen), 3))
@@ -172,8 +175,43 @@ def _ways_out(case: Case, chosen: Chosen) -> Iterator[str]:
 
 
 def _with_choice(case: Case, choice: Choice) -> Case:
-    choices = tuple(choice if old.option == choice.option else old for old in case.choices)
-    return make_case(case.profile, choices)
+    def replaced(old: Choice) -> Choice:
+        if old.option == choice.option:
+            return choice
+        if old.via == choice.option:
+            return _unnamed(case.profile, require_option(case.profile, old.option), Mode.USUAL)[0]
+        return old
+
+    return make_case(case.profile, tuple(map(replaced, case.choices)))
+
+
+def _meant(profile: Profile, choices: tuple[Choice, ...]) -> dict[str, Choice]:
+    """By option, the choices that the shorthands among these stand for."""
+    meant = {}
+    for choice in choices:
+        option = next((each for each in profile.options if each.id == choice.option), None)
+        has_shorthands = option and any(entry.means for entry in option.entries)
+        entry = find_entry(option, choice.name) if option and has_shorthands else None
+        for key, (own, *_) in resolve(profile, entry.means if entry else ()).items():
+            is_side_effect = key != choice.option and own.listed
+            meant[key] = own._replace(via=choice.option) if is_side_effect else own
+    return meant
+
+
+def _spelt_out(profile: Profile, choices: tuple[Choice, ...]) -> tuple[Choice, ...]:
+    meant = _meant(profile, choices)
+    return tuple(meant.get(choice.option, choice) for choice in choices)
+
+
+def _is_wanted(profile: Profile, choices: tuple[Choice, ...], chosen: Chosen) -> bool:
+    """False for what runs only on request, and for a shorthand that nobody named if the user has
+    named an option that it sets."""
+    as_given = Case(profile, choices, "", "", "")
+    for pairs in profile.on_request:
+        if as_given.fits(pairs) and require_option(profile, pairs[-1][0]).id not in chosen:
+            return False
+    unnamed = tuple(choice for choice in choices if choice.option not in chosen)
+    return chosen.keys().isdisjoint(_meant(profile, unnamed))
 
 
 def _unnamed(profile: Profile, option: Option, mode: Mode) -> list[Choice]:
@@ -185,11 +223,10 @@ def _unnamed(profile: Profile, option: Option, mode: Mode) -> list[Choice]:
         )
     entries = offered(profile, option)
     takes_all = mode in (Mode.ALL, Mode.BATCH) or (mode is Mode.DEFAULTS and len(entries) == 2)
-    if not (takes_all or option.paired_baseline):
+    if not (takes_all or (option.paired_baseline and not option.unlisted)):
         entries = [default]
     return [entry_choice(profile, option, entry) for entry in entries]
 
 
 def _is_excluded(case: Case) -> bool:
-    exclusions = filter(None, case.profile.exclusions)
-    return any(all(case.chooses(*pair) for pair in settings) for settings in exclusions)
+    return any(map(case.fits, case.profile.exclusions))

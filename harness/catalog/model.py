@@ -1,5 +1,6 @@
 """Profiles, their options, and the cases that choices of options make."""
 
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +11,10 @@ REQUIREMENTS = "requirements.txt"
 RUN_SCRIPTS = ("pre", "interim", "post", "support-check")
 # The operating system as profiles spell it.
 PLATFORM = {"linux": "Linux", "darwin": "MacOSX", "win32": "Windows"}.get(sys.platform, "BSD")
+# Pairs of option and entry name, as in `model=ResNet-50; batch=1`.
+OptionPairs = tuple[tuple[str, str], ...]
+# What may stand for an entry's name where cases are matched.
+KIND = re.compile(r"menu|folder|function|\.\w+")
 
 
 class MenuEntry(NamedTuple):
@@ -20,6 +25,8 @@ class MenuEntry(NamedTuple):
     requirements: str = ""
     # Hardware without which the entry is skipped.
     needs: str = ""
+    # For a shorthand, the entries that it stands for.
+    means: OptionPairs = ()
 
 
 class Option(NamedTuple):
@@ -41,10 +48,6 @@ class Option(NamedTuple):
 
     def is_called(self, key: str) -> bool:
         return same_name(key, self.id) or same_name(key, self.label)
-
-
-# Pairs of option and entry name, as in `model=ResNet-50; batch=1`.
-OptionPairs = tuple[tuple[str, str], ...]
 
 
 class TrialLimits(NamedTuple):
@@ -93,6 +96,10 @@ class Profile(NamedTuple):
     options: tuple[Option, ...] = ()
     default_cases: tuple[OptionPairs, ...] = ()
     exclusions: tuple[OptionPairs, ...] = ()
+    # Combinations that are cases only if the user names the last of their options.
+    on_request: tuple[OptionPairs, ...] = ()
+    # Combinations, each with the pinned packages that it is installed without.
+    unneeded: tuple[tuple[OptionPairs, tuple[str, ...]], ...] = ()
     # Bounds on the seconds of all trials together; 0 is none.
     minimum_seconds: float = 0
     maximum_seconds: float = 0
@@ -169,8 +176,16 @@ class Choice(NamedTuple):
     # Why this machine cannot run the choice.
     skip: str = ""
     # For a user's model: `folder`, `function` or its file's suffix, and the text that names it.
-    kind: str = ""
+    kind: str = "menu"
     source: str = ""
+    # The option whose shorthand made this choice.
+    via: str = ""
+
+    def fits(self, option: str, names: str) -> bool:
+        """Whether it is a choice of that option with one of the names or kinds in `A[,B]`."""
+        wanted = {name.strip().casefold() for name in (names, *names.split(","))}
+        is_option = same_name(option, self.option) or same_name(option, self.label)
+        return is_option and not wanted.isdisjoint((self.name.casefold(), self.kind))
 
 
 class Case(NamedTuple):
@@ -195,9 +210,14 @@ class Case(NamedTuple):
         """The user's files that the case reads, companions included."""
         return [Path(file) for choice in self.choices for file in choice.files]
 
+    @property
+    def unneeded(self) -> frozenset[str]:
+        """The pinned packages that this case is installed without."""
+        rules = self.profile.unneeded
+        return frozenset(name for pairs, names in rules if self.fits(pairs) for name in names)
+
     def chooses(self, option: str, name: str) -> bool:
-        return any(
-            (same_name(option, choice.option) or same_name(option, choice.label))
-            and name.strip().casefold() == choice.name.casefold()
-            for choice in self.choices
-        )
+        return any(choice.fits(option, name) for choice in self.choices)
+
+    def fits(self, pairs: OptionPairs) -> bool:
+        return bool(pairs) and all(self.chooses(*pair) for pair in pairs)

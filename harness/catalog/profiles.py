@@ -153,6 +153,12 @@ def _with_options(profile: Profile, own: Node) -> Profile:
         options=tuple(_option(node, profile.is_python) for node in own.all("TestSettings/Option")),
         default_cases=tuple(node.settings(";") for node in own.all("TestSettings/DefaultCase")),
         exclusions=tuple(node.settings(";") for node in own.all("TestSettings/Exclude")),
+        on_request=tuple(node.settings(";") for node in own.all("TestSettings/OnRequest")),
+        unneeded=tuple(
+            (case.settings(";"), node.items("Packages"))
+            for node in own.all("TestSettings/Without")
+            for case in node.all("Case")
+        ),
         minimum_seconds=own.number("TestSettings/Default/MinimumLength"),
         maximum_seconds=own.number("TestSettings/Default/MaximumLength"),
     )
@@ -211,4 +217,5 @@ def _entry(node: Node) -> MenuEntry:
         message=node.text("Message"),
         requirements=node.text("Requirements"),
         needs=node.word("Needs", NEEDS),
+        means=tuple(pair for means in node.all("Means") for pair in means.settings(";")),
     )

@@ -16,14 +16,15 @@ CHILDREN = {
             RequiresCoreVersionMin RequiresCoreVersionMax RemoveInstallDirectoryOnReinstall Extends
             AllowResultsSharing AutoSaveResults EstimatedTimePerRun
             PythonImports Prepare CpuIndex""",
-        "TestSettings": "Default Option DefaultCase Exclude Trials",
+        "TestSettings": "Default Option DefaultCase Exclude OnRequest Without Trials",
+        "Without": "Case Packages",
         "Trials": "Least Most CaseSeconds TimeoutSeconds",
         "Default": "Arguments PostArguments MinimumLength MaximumLength AllowCacheShare",
         "Option": """
             DisplayName Identifier ArgumentPrefix ArgumentPostfix DefaultEntry Message Menu
             Paired Unlisted Accepts Pattern""",
         "Menu": "Entry",
-        "Entry": "Name Value Message Requirements Needs",
+        "Entry": "Name Value Message Requirements Needs Means",
     },
     "results-definition.xml": {
         "PhoronixTestSuite": "ResultsParser SystemMonitor ExtraData ImageParser Metric",

@@ -13,7 +13,7 @@ from pts_py.harness.catalog.choices import short_name
 from pts_py.harness.catalog.downloads import read_downloads
 from pts_py.harness.catalog.locations import PROFILES, SUITES
 from pts_py.harness.catalog.lookup import find_member
-from pts_py.harness.catalog.model import Option, OptionPairs, Profile
+from pts_py.harness.catalog.model import KIND, Option, OptionPairs, Profile
 from pts_py.harness.catalog.names import same_name
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.catalog.requirements import numbered_lines
@@ -109,8 +109,9 @@ def _profile_mistakes(folder: Path) -> Iterator[object]:
     yield from _result_mistakes(profile, root)
     for index, node in enumerate(root.all("TestSettings/Option")):
         yield from _option_mistakes(profile, index, node)
-    for node in (*root.all("TestSettings/DefaultCase"), *root.all("TestSettings/Exclude")):
-        yield from _setting_mistakes(profile, node.settings(";"), node)
+    for name in ("DefaultCase", "Exclude", "OnRequest", "Without/Case"):
+        for node in root.all(f"TestSettings/{name}"):
+            yield from _setting_mistakes(profile, node.settings(";"), node)
     yield from _collected(_download_mistakes, profile)
     for feature in refusals(profile):
         yield root.error(f"pts-py does not support {feature}.")
@@ -160,8 +161,8 @@ def _option_mistakes(profile: Profile, index: int, node: Node) -> Iterator[Input
         yield node.at("Identifier").error(f"Another option is called {option.id!r} too.")
     if option.entries and option.default_entry > len(option.entries):
         yield node.at("DefaultEntry").error(f"The menu has only {len(option.entries)} entries.")
-    if option.paired_baseline and any(other.paired_baseline for other in earlier):
-        yield node.at("Paired").error("Only one option can be paired.")
+    if option.paired_baseline and not option.unlisted and any(o.paired_baseline for o in earlier):
+        yield node.at("Paired").error("A second paired option must be Unlisted.")
     if option.paired_baseline not in ("", *_names(option)):
         unknown = unknown_name("entry", option.paired_baseline, _names(option))
         yield node.at("Paired").error(str(unknown))
@@ -173,6 +174,8 @@ def _option_mistakes(profile: Profile, index: int, node: Node) -> Iterator[Input
         seen.add(name)
         if requirements and not profile.file(requirements):
             yield entry.at("Requirements").error(f"There is no file {requirements}.")
+        for means in entry.all("Means"):
+            yield from _setting_mistakes(profile, means.settings(";"), means)
 
 
 def _names(option: Option) -> list[str]:
@@ -181,7 +184,7 @@ def _names(option: Option) -> list[str]:
 
 def _setting_mistakes(profile: Profile, settings: OptionPairs, node: Node) -> Iterator[InputError]:
     try:
-        resolve(profile, settings)
+        resolve(profile, tuple(pair for pair in settings if not KIND.match(pair[1])))
     except InputError as error:
         yield node.error(str(error))
 

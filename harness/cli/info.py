@@ -120,7 +120,7 @@ def _units(profile: Profile) -> Iterable[str]:
 
 
 def _option_lines(profile: Profile, option: Option) -> Iterator[str]:
-    paired = f"All run by default, paired with {option.paired_baseline}"
+    paired = f"Paired with {option.paired_baseline}"
     about = filter(None, (option.label, option.message, option.paired_baseline and paired))
     yield from wrapped(f"{option.id}: {'. '.join(about)}", "  ", "    ")
     default = default_entry(profile, option)

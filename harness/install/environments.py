@@ -54,7 +54,7 @@ class PinnedEnvironment(NamedTuple):
     @classmethod
     def of(cls, case: Case, setup: PythonSetup) -> Self:
         profile = case.profile
-        pins = pinned_lines(profile, case.requirements)
+        pins = without_packages(pinned_lines(profile, case.requirements), case.unneeded)
         base_python = setup.python or _base_python(profile, pins)
         files = [typed_path(text).absolute() for text in setup.pip]
         local = {text: path for text, path in zip(setup.pip, files, strict=True) if _is_local(text)}

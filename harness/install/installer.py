@@ -59,7 +59,8 @@ class Installer:
         folder = install_folder(profile.id)
         self._once(("support", profile.id), partial(check_support, profile))
         python = self._once(
-            (profile.id, case.requirements, setup), partial(self._python, case, setup)
+            (profile.id, case.requirements, case.unneeded, setup),
+            partial(self._python, case, setup),
         )
         record = self._built(profile, python)
         builder.check_executable(profile)

@@ -67,5 +67,5 @@ def cache_downloads(cases: list[Case]) -> None:
             if not file.for_options or any(map(file.is_chosen_by, cases)):
                 provide(file, download_cache())
     with install_lock(profile.id):
-        for case in {case.requirements: case for case in cases}.values():
+        for case in {(case.requirements, case.unneeded): case for case in cases}.values():
             PinnedEnvironment.of(case, PythonSetup()).cache_wheels()

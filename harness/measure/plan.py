@@ -44,6 +44,16 @@ class Job(Struct, frozen=True):
     def title(self) -> str:
         return " - ".join(filter(None, (self.case.profile.title, self.description)))
 
+    @property
+    def paired(self) -> list[Choice]:
+        """The choices that set it apart from the other jobs of its group and variant."""
+        return [c for c in self.case.choices if c.paired_baseline and c.option not in self.varied]
+
+    @property
+    def set_up(self) -> str:
+        """Their names, as in "OpenVINO int8"."""
+        return " ".join(c.name for place, c in enumerate(self.paired) if c.listed or not place)
+
 
 class Destination(Struct, frozen=True):
     """The result that a run is saved in, and its names."""

@@ -47,6 +47,8 @@ def prepare_jobs(plan: Plan, jobs: list[Job], installer: Installer) -> PreparedJ
             except Failure as failure:
                 prepared.events.append(JobFailed(job.index, str(failure)))
             else:
+                environment = installation.environment | {"PTS_PY_RUN": plan.run_id(job.variant)}
+                installation = installation._replace(environment=environment)
                 _prepare(Launcher(job, variant, installation, plan.settings), supervisor, prepared)
     return prepared
 

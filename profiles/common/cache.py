@@ -15,7 +15,7 @@ def cache_folder() -> Path:
 
 
 def cached(name: str, build: Callable[[Path], object]) -> Path:
-    """The cache's file of this name, which `build` writes once. It is whole or absent.
+    """The cache's file or folder of this name, which `build` writes once. It is whole or absent.
 
     Preparing builds a damaged file again. Trials do not spend the time to check.
     """
@@ -33,12 +33,15 @@ def cached(name: str, build: Callable[[Path], object]) -> Path:
 def _build_aside(target: Path, build: Callable[[Path], object]) -> None:
     # A fixed name, so that the next attempt clears what a killed one left.
     draft = target.with_name(f".{target.name}.partial") / target.name
-    draft.parent.mkdir(exist_ok=True)
+    shutil.rmtree(draft.parent, ignore_errors=True)
+    draft.parent.mkdir()
     try:
         build(draft)
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
+        for file in _files(draft):
+            with file.open("rb") as written:
+                os.fsync(written.fileno())
         _checksum_file(target).write_bytes(_checksum(draft))
+        shutil.rmtree(target, ignore_errors=True)
         draft.replace(target)
     finally:
         shutil.rmtree(draft.parent)
@@ -57,7 +60,12 @@ def _checksum_file(target: Path) -> Path:
 
 def _checksum(path: Path) -> bytes:
     checksum = 0
-    with path.open("rb") as file:
-        while chunk := file.read(2**20):
-            checksum = zlib.crc32(chunk, checksum)
+    for each in _files(path):
+        with each.open("rb") as file:
+            while chunk := file.read(2**20):
+                checksum = zlib.crc32(chunk, checksum)
     return b"%08x" % checksum
+
+
+def _files(path: Path) -> list[Path]:
+    return sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]

@@ -56,6 +56,7 @@ class Report:
         self.settled = True
         self.inputs_digest = ""
         self.outputs: list[float] = []
+        self.classes: list[int] = []
 
     def result(
         self, name: str, value: float, minimum: float | None = None, maximum: float | None = None

@@ -41,11 +41,11 @@ def backend_tables(comparison: Comparison) -> list[BackendTable]:
             paired, result = cell.extras.paired_option, row.result
             if not (paired and row.counted):
                 continue
-            choice, device, others = "", "", []
+            choice, device, others = cell.extras.set_up, "", []
             for option in cell.extras.choices:
-                if option.label == paired.name:
-                    choice = option.name
-                elif option.id == _LINE_OPTION and not option.varied:
+                if option.label in (paired.name, *paired.joined):
+                    continue
+                if option.id == _LINE_OPTION and not option.varied:
                     device = option.name
                 elif option.listed and not option.varied:
                     others.append(f"{option.label}: {option.name}")
@@ -76,13 +76,15 @@ def speed_ups(comparison: Comparison) -> dict[int, tuple[Versus, int | None]]:
 
 
 def _with_baseline(table: BackendTable) -> BackendTable:
-    """If the profile's baseline gave no value, the first choice that did stands in for it."""
+    """If the profile's baseline gave no value, the one that outputs were compared with does."""
     measured = [
         choice
         for choice in table.columns
         if any(choice in line.cells and line.cells[choice].value for line in table.lines)
     ]
-    baseline = table.baseline if table.baseline in measured else (measured or table.columns)[0]
+    agreements = (c.extras.agreement for line in table.lines for c in line.cells.values())
+    wanted = [table.baseline, *(each.against for each in agreements if each), *measured]
+    baseline = next((choice for choice in wanted if choice in measured), table.columns[0])
     columns = sorted(table.columns, key=lambda choice: choice != baseline)
     return table._replace(baseline=baseline, columns=columns)
 

@@ -130,10 +130,7 @@ def disagreement_text(comparison: Comparison) -> str:
     if not found:
         return ""
     check, row, cell = min(found, key=lambda each: each[0].cosine)
-    paired = cell.extras.paired_option if check.against not in row.cells else None
-    name = next(
-        (c.name for c in cell.extras.choices if paired and c.label == paired.name), cell.run
-    )
+    name = (check.against not in row.cells and cell.extras.set_up) or cell.run
     cases = counted(len({id(row) for _, row, _ in found}), comparison.noun)
     scope = f" in {cases}, at worst" if len(comparison.primary_rows) > 1 else ""
     return f"Outputs disagree{scope}: {name} has {cosine_text(check)}."
@@ -243,7 +240,7 @@ def agreement_text(cell: Cell) -> str:
     return (
         f"output against {agreement.against}: cosine similarity {agreement.cosine:.6f}, "
         f"largest error {agreement.largest_error:.2g}"
-    )
+    ) + ("" if agreement.top_1 is None else f", top-1 agreement {agreement.top_1:.1%}")
 
 
 def _why_no_mean(comparison: Comparison) -> str:

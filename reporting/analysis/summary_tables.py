@@ -315,6 +315,9 @@ def _figure_columns(
     for name in dict.fromkeys(name for cell in recorded for name in cell.extras.distributions):
         yield from (percentile(name, "p50"), percentile(name, "p99"))
     yield column("Cosine", "wanted", cosine, lambda value: f"{value:.4f}")
+    yield column(
+        "Top-1", "wanted", lambda c: getattr(c.extras.agreement, "top_1", None), "{:.1%}".format
+    )
     yield column("$/million", "essential", cost)
     yield column("Watts", "essential", lambda cell: cell.extras.watts)
     yield column("Per watt", "wanted", per_watt)

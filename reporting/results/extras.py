@@ -24,6 +24,8 @@ class OutputAgreement(StoredRecord, frozen=True):
     against: str
     cosine: float
     largest_error: float
+    # For a classifier on real inputs, the share of items that got the same best class.
+    top_1: float | None = None
 
 
 class OutputFingerprint(StoredRecord, frozen=True):
@@ -41,6 +43,8 @@ class PairedOption(StoredRecord, frozen=True):
 
     name: str
     baseline: str
+    # Further options that were paired with it, such as the precision.
+    joined: list[str] = []
 
 
 class OptionChoice(StoredRecord, frozen=True):
@@ -115,6 +119,17 @@ class EntryExtras(StoredRecord, frozen=True):
     disturbances: list[str] = []
     agreement: OutputAgreement | None = None
     fingerprint: OutputFingerprint | None = None
+
+    @property
+    def set_up(self) -> str:
+        """The paired options' choices, as in "OpenVINO int8"."""
+        paired = self.paired_option
+        return " ".join(
+            choice.name
+            for choice in self.choices
+            if paired
+            and (choice.label == paired.name or (choice.label in paired.joined and choice.listed))
+        )
 
 
 # The extras of an entry that pts-py did not record.

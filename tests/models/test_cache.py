@@ -38,3 +38,14 @@ def test_preparing_builds_a_damaged_file_again_and_no_other(monkeypatch, damaged
     cached("model", lambda path: path.write_text("whole")).write_text(damaged)
     assert cached("model", lambda path: path.write_text("again")).read_text() == "again"
     assert cached("model", lambda path: path.write_text("needless")).read_text() == "again"
+
+
+def test_a_folder_that_has_lost_a_file_is_built_again(monkeypatch):
+    def build(folder):
+        folder.mkdir()
+        for name in ("graph", "weights"):
+            (folder / name).write_text(name)
+
+    monkeypatch.setenv("PTS_PY_PREPARE", "1")
+    (cached("model", build) / "weights").unlink()
+    assert (cached("model", build) / "weights").read_text() == "weights"

@@ -36,6 +36,7 @@ class WorkloadReport(Struct, frozen=True, omit_defaults=True):
     settled: bool = True
     inputs_digest: str = ""
     outputs: list[float] = []
+    classes: list[int] = []
 
 
 def read_report(path: Path) -> WorkloadReport:

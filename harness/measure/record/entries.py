@@ -16,7 +16,7 @@ from pts_py.harness.measure.record.state import JobState
 from pts_py.harness.measure.record.trial_warnings import trial_warnings
 from pts_py.harness.system.conditions import disturbances
 from pts_py.reporting.analysis.outputs import fingerprint
-from pts_py.reporting.results.extras import EntryExtras, OptionChoice, PairedOption
+from pts_py.reporting.results.extras import EntryExtras, OptionChoice
 from pts_py.reporting.results.model import Entry, Result, json_text
 
 Reading = TypeVar("Reading")
@@ -25,9 +25,7 @@ Reading = TypeVar("Reading")
 def job_results(state: JobState, run: str, shared: EntryExtras) -> list[Result]:
     """A result for each metric, holding this job's entry alone."""
     job = state.job
-    shared = replace(
-        shared, failures=state.failures, choices=_choices(job), paired_option=_paired_option(job)
-    )
+    shared = replace(shared, failures=state.failures, choices=_choices(job))
     # Which metric leads shows only in a trial that has them all.
     labels: dict[MetricKey, Metric] = {}
     for trial in sorted(state.good, key=lambda trial: -len(trial.metrics)):
@@ -130,13 +128,6 @@ def _choices(job: Job) -> list[OptionChoice]:
         OptionChoice(c.option, c.label, c.name, c.listed, c.option in job.varied)
         for c in job.case.choices
     ]
-
-
-def _paired_option(job: Job) -> PairedOption | None:
-    for choice in job.case.choices:
-        if choice.paired_baseline and choice.option not in job.varied:
-            return PairedOption(choice.label, choice.paired_baseline)
-    return None
 
 
 def _short(figure: float) -> float:

@@ -18,4 +18,6 @@ def output_agreement(job: JobState, baseline: JobState, against: str) -> OutputA
         return None
     pairs, norms = list(zip(a, b, strict=True)), math.hypot(*a) * math.hypot(*b)
     cosine = math.fsum(x * y for x, y in pairs) / norms if norms else 0
-    return OutputAgreement(against, min(cosine, 1), max(abs(x - y) for x, y in pairs))
+    same = [x == y for x, y in zip(ours.classes, theirs.classes, strict=False)]
+    top_1 = sum(same) / len(same) if same else None
+    return OutputAgreement(against, min(cosine, 1), max(abs(x - y) for x, y in pairs), top_1)

@@ -13,7 +13,14 @@ from pts_py.harness.measure.record.outputs import output_agreement
 from pts_py.harness.measure.record.state import Group, JobState, RunState
 from pts_py.harness.system.facts import SystemFacts
 from pts_py.reporting.errors import InputError
-from pts_py.reporting.results.extras import EntryExtras, OutputAgreement, Probe, RunExtras, Skip
+from pts_py.reporting.results.extras import (
+    EntryExtras,
+    OutputAgreement,
+    PairedOption,
+    Probe,
+    RunExtras,
+    Skip,
+)
 from pts_py.reporting.results.model import (
     Entry,
     Result,
@@ -138,6 +145,7 @@ def _results(state: RunState, names: list[str]) -> Iterator[Result]:
             stop = (group.stop or "interrupted") if job.active else "failures"
             digest = state.plan.program_digests.get(group.profile.id, "")
             shared = EntryExtras(stop=stop, agreement=_agreement(job, group, names), program=digest)
+            shared = replace(shared, paired_option=_paired_option(job, group))
             results = job_results(job, run, shared)
             yield from results
             if results:
@@ -151,9 +159,15 @@ def _agreement(job: JobState, group: Group, names: list[str]) -> OutputAgreement
     for baseline in group.baselines(job)[:1]:
         if baseline.job.variant != job.job.variant:
             return output_agreement(job, baseline, names[0])
-        choice = next(choice for choice in baseline.job.case.choices if choice.paired_baseline)
-        return output_agreement(job, baseline, choice.name)
+        return output_agreement(job, baseline, baseline.job.set_up)
     return None
+
+
+def _paired_option(job: JobState, group: Group) -> PairedOption | None:
+    if not any(choice.listed for each in group.jobs for choice in each.job.paired):
+        return None
+    first, *others = job.job.paired
+    return PairedOption(first.label, first.paired_baseline, [choice.label for choice in others])
 
 
 def _sensor_results(trials: list[Trial], run: str, parent: Result | None) -> Iterator[Result]:

@@ -107,19 +107,20 @@ class Group:
 
     def baselines(self, job: JobState) -> list[JobState]:
         """The jobs that it is judged against: its twin under the first variant, then the paired
-        option's baseline under its own variant, or else the first choice that ran."""
+        options' baseline under its own variant, or else the nearest set-up that ran."""
         twins = [
             other
             for other in self.jobs
             if not other.job.variant and other.job.description == job.job.description
         ]
-        choices = [
-            (choice.name != choice.paired_baseline, other)
+        siblings = [
+            other
             for other in self.jobs
-            for choice in other.job.case.choices
-            if choice.paired_baseline and other.good and other.job.variant == job.job.variant
+            if other.job.paired and other.good and other.job.variant == job.job.variant
         ]
-        choice = [min(choices, key=lambda pair: pair[0])[1]] if choices else []
+        # The last option counts first: the baseline's precision matters more than its runtime.
+        siblings.sort(key=lambda s: [c.name != c.paired_baseline for c in s.job.paired[::-1]])
+        choice = siblings[:1]
         return [other for other in (*twins, *choice) if other is not job and other.good]
 
     @property
