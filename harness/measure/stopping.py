@@ -102,10 +102,12 @@ def expected_trials(questions: Sequence[Question], trials: int, limits: Limits) 
     least = max(limits.min_trials, trials + 1)
     if trials < 2:
         return min(least * 1.2, limits.max_trials)
-    for count in range(least, int(limits.usual_max_trials)):
+    # One odd trial among the first few would otherwise promise the limit.
+    most = int(min(limits.usual_max_trials, 2 * limits.min_trials + 0.75 * trials))
+    for count in range(least, most):
         if is_stable([question.repeated(count) for question in questions], limits):
             return count
-    return max(limits.usual_max_trials, least)
+    return max(most, least)
 
 
 def _excess(question: Question, limits: Limits) -> float:

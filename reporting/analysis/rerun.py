@@ -9,6 +9,9 @@ from pts_py.reporting.analysis.columns import Floats, Integers, mean_and_deviati
 from pts_py.reporting.analysis.thresholds import DEFAULT_THRESHOLDS
 
 _FEWEST_TO_TELL_FROM_NOISE = 6
+# Pure noise leaves a rest too, with an SD of its variance over the root of the count. This many
+# of those are put down to chance.
+_CHANCE = 2
 
 
 def seen_drift(logs: Floats, counts: Integers) -> Floats:
@@ -21,6 +24,7 @@ def seen_drift(logs: Floats, counts: Integers) -> Floats:
     owner = np.repeat(np.arange(len(counts)), counts)
     steps = np.where(np.diff(owner) == 0, np.diff(logs), 0)
     noise = np.bincount(owner[1:], steps**2, len(counts)) / (2 * np.maximum(counts - 1, 1))
+    noise = noise * (1 + _CHANCE / np.sqrt(np.maximum(counts, 1)))
     return np.maximum(deviation**2 - np.where(counts < _FEWEST_TO_TELL_FROM_NOISE, 0, noise), 0)
 
 

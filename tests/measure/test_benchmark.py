@@ -299,3 +299,9 @@ def test_the_log_is_found_when_the_program_names_its_own_version(pts, make_profi
     (log,) = home.glob("test-results/r/test-logs/*/*")
     assert (result.app_version, log.parent.name) == ("7.1", result.key)
     assert "Run 1" in log.read_text()
+
+
+def test_stalled_trials_are_named_with_what_they_cost(pts, make_profile, count):
+    profile = make_profile("t", count + "[ $n = 3 ] && echo Score: 40 || echo Score: 100")
+    shown = " ".join(pts("benchmark", profile, "--trials", 6).stdout.split())
+    assert "1 of 6 trials stalled. That makes the figure 10% worse." in shown
