@@ -42,6 +42,7 @@ def select(
     defaults_mode: bool = False,
     batch_mode: bool = False,
     variants: Sequence[str] | None = None,
+    remember: bool = True,
 ) -> Selection:
     """The cases of profiles, suites and at most one result to repeat.
 
@@ -51,7 +52,7 @@ def select(
     modes = {Mode.ALL: every, Mode.DEFAULTS: defaults_mode, Mode.BATCH: batch_mode}
     selector = _Selector(options, next((mode for mode, on in modes.items() if on), Mode.USUAL))
     for test in tests:
-        found = find(test, remember=True)
+        found = find(test, remember=remember)
         if isinstance(found, Profile):
             selector.add_profile(found)
         elif isinstance(found, Suite):

@@ -5,19 +5,28 @@ import time
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from pts_py.harness import pts_variables
 from pts_py.harness.catalog.selection import Selection, select
 from pts_py.harness.cli import run_arguments, status
+from pts_py.harness.cli.compare import add_gate_arguments, checked_gate, gate_status
+from pts_py.harness.cli.experiment import parse_with_experiment
 from pts_py.harness.cli.run_arguments import add_benchmark_arguments, expanded_variable
 from pts_py.harness.install.installer import install, installed
 from pts_py.harness.measure.benchmark import SavedRun, begin, make_plan, resume
 from pts_py.harness.measure.plan import Destination
 from pts_py.harness.measure.prepare import Installer
+from pts_py.harness.measure.preview import dry_run_lines
 from pts_py.harness.measure.variants import Variant, find_python, parse_variants, split_command
 from pts_py.harness.messages import notify
 from pts_py.harness.process.interrupts import catch_interrupts, uninterrupted
+from pts_py.reporting.analysis.comparison import compare
+from pts_py.reporting.analysis.gate import checked_limits
+from pts_py.reporting.analysis.summary import narrowed
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.export.terminal import wants_colour
+from pts_py.reporting.export.text import run_summary
 from pts_py.reporting.results import store
 from pts_py.reporting.results.names import checked_run_name
 from pts_py.reporting.results.privacy import scrub
@@ -53,6 +62,13 @@ def finish_run(parser: ArgumentParser, argv: list[str]) -> int:
     return max(statuses, default=status.DONE)
 
 
+def add_local_arguments(parser: ArgumentParser) -> None:
+    """The flags that a fleet does not take."""
+    summary = "print the cases, variants, installs and expected time; change nothing"
+    parser.add_argument("--dry-run", action="store_true", help=summary)
+    add_gate_arguments(parser)
+
+
 def common_variant(args: Namespace) -> Variant:
     """The settings that every variant starts from."""
     prefix = pts_variables.exec_prefix()
@@ -61,10 +77,16 @@ def common_variant(args: Namespace) -> Variant:
     )
 
 
-def selected(args: Namespace) -> Selection:
+def selected(args: Namespace, remember: bool = True) -> Selection:
     form = args.command.partition("-")[0]
     selection = select(
-        args.tests, args.option, args.all, form == "default", form == "batch", args.variant
+        args.tests,
+        args.option,
+        args.all,
+        form == "default",
+        form == "batch",
+        args.variant,
+        remember,
     )
     for note in selection.notes:
         notify(note)
@@ -73,10 +95,19 @@ def selected(args: Namespace) -> Selection:
 
 def _measure(parser: ArgumentParser, argv: list[str], installer: Installer) -> int:
     add_benchmark_arguments(parser)
-    args = parser.parse_intermixed_args(argv)
+    add_local_arguments(parser)
+    args = parse_with_experiment(parser, argv)
+    checked_limits(args.fail_on_regression, args.fail_on_p99_regression, args.min_cosine)
     settings = run_arguments.settings_from(args)
-    selection = selected(args)
+    settings = replace(settings, loss_limit_percent=args.fail_on_regression)
+    selection = selected(args, remember=not args.dry_run)
     variants = parse_variants(selection.variants, common_variant(args))
+    if len(variants) < 2 and not selection.repeated:
+        _require_baseline(args)
+    if args.dry_run:
+        plan = make_plan(selection.cases, variants, settings, Destination("", ""))
+        print("\n".join(dry_run_lines(plan)))
+        return status.DONE
     naming = naming_from(args, selection)
     try:
         plan = make_plan(selection.cases, variants, settings, naming)
@@ -84,7 +115,18 @@ def _measure(parser: ArgumentParser, argv: list[str], installer: Installer) -> i
         outcome = begin(plan, installer, selection.repeated)
     finally:
         store.release_name(naming.result)
-    return _report(outcome, None if naming.temporary else naming.result)
+    return _report(outcome, None if naming.temporary else naming.result, args)
+
+
+def _require_baseline(args: Namespace) -> None:
+    """Refuse now a check that would have nothing to compare after the run."""
+    if args.fail_on_regression is None and args.fail_on_p99_regression is None:
+        return
+    name = args.name or expanded_variable("TEST_RESULTS_NAME")
+    if not (name and (store.result_folder(name) / store.COMPOSITE).exists()):
+        raise InputError(
+            "Checking for a regression needs a baseline: give two variants, or a result to repeat."
+        )
 
 
 def naming_from(args: Namespace, selection: Selection) -> Destination:
@@ -122,16 +164,19 @@ def _default_name(tests: list[str], selection: Selection) -> str:
     return store.claim_name(f"{subject[:50]} {time.strftime('%Y-%m-%d')}")
 
 
-def _report(outcome: SavedRun, saved_as: str | None) -> int:
+def _report(outcome: SavedRun, saved_as: str | None, args: Namespace | None = None) -> int:
     with uninterrupted():
         from pts_py.harness.cli.pages import write_saved_page
-        from pts_py.reporting.analysis.comparison import compare
-        from pts_py.reporting.export.text import run_summary
 
         page = saved_as and write_saved_page(saved_as)
-    print(run_summary(compare(outcome.file), outcome.runs, colour=wants_colour()))
+    whole, gate = compare(outcome.file), None
+    if args and not outcome.interrupted:
+        ours = narrowed(whole, outcome.runs)
+        # If no earlier run has these cases, the check finds that its results have vanished.
+        gate = checked_gate(ours if len(ours.runs) > 1 else whole, args)
+    print(run_summary(whole, outcome.runs, gate, colour=wants_colour()))
     if page:
         print(f"Result page: {page}")
     if outcome.interrupted:
         return status.INTERRUPTED
-    return status.FAILED if outcome.failed else status.DONE
+    return gate_status(gate) or (status.FAILED if outcome.failed else status.DONE)

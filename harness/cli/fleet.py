@@ -1,12 +1,13 @@
 """`fleet run`, `status`, `collect`, `retry` and `stop`."""
 
 import shlex
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from pts_py.harness.cli import run_arguments, status
+from pts_py.harness.cli.experiment import parse_with_experiment
 from pts_py.harness.messages import notify
 from pts_py.reporting.errors import InputError, unknown_name
 from pts_py.reporting.wording import counted
@@ -23,6 +24,14 @@ _ACTIONS = {
 }
 # Flags of `benchmark` that the controller deals with itself.
 _NOT_PASSED_ON = ("tests", "option", "variant", "name", "id")
+# Flags of `benchmark` that are refused, each with what to do instead.
+_CHECK = "check its result with `pts-py compare`"
+_REFUSED = {
+    "dry-run": "`pts-py benchmark --dry-run` shows the plan for this machine",
+    "fail-on-regression": _CHECK,
+    "fail-on-p99-regression": _CHECK,
+    "min-cosine": _CHECK,
+}
 
 
 def fleet(parser: ArgumentParser, argv: list[str]) -> int:
@@ -32,14 +41,17 @@ def fleet(parser: ArgumentParser, argv: list[str]) -> int:
     own = type(parser)(f"{parser.prog} {action}", description=_ACTIONS[action], allow_abbrev=False)
     own.set_defaults(command="benchmark", action=action)
     _add_arguments(own, action)
-    args = own.parse_intermixed_args(argv[1:])
-    return _run(args) if action == "run" else _revisit(args)
+    if action == "run":
+        return _run(parse_with_experiment(own, argv[1:]))
+    return _revisit(own.parse_intermixed_args(argv[1:]))
 
 
 def _add_arguments(parser: ArgumentParser, action: str) -> None:
     add = parser.add_argument
     if action == "run":
         run_arguments.add_benchmark_arguments(parser)
+        for flag in _REFUSED:
+            add(f"--{flag}", help=SUPPRESS, action="store_true" if flag == "dry-run" else "store")
         add("--hosts", metavar="A,B,C", help="hosts as [USER@]HOST[:PORT], instead of an inventory")
         add("--detach", action="store_true", help="start the hosts, and leave")
         summary = "wait this long for a busy host to fall idle (default: %(default)s)"
@@ -65,6 +77,9 @@ def _run(args: Namespace) -> int:
     from pts_py.harness.fleet.request import FleetRequest
     from pts_py.harness.system.sensors import choose_sensors
 
+    for flag, instead in _REFUSED.items():
+        if getattr(args, flag.replace("-", "_")):
+            raise InputError(f"A fleet run does not take {flag}: {instead}.")
     if bool(args.inventory) == (args.hosts is not None):
         raise InputError("Name the hosts with either --inventory FILE or --hosts a,b,c.")
     # Mistakes are refused here, and not by each host.

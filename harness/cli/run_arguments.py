@@ -13,15 +13,16 @@ from pts_py.harness.pts_variables import is_switched_on
 from pts_py.reporting.errors import InputError
 
 _STRICT_LEAST_TRIALS = 20
+_TEST_HELP = "profile, suite, folder or result"
 _LARGEST_AMOUNT = 1e7
 _POWER_SENSORS = ("cpu.power", "gpu.power")
 
 Number = TypeVar("Number", int, float)
 
 
-def add_test_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
+def add_test_arguments(parser: ArgumentParser, nargs: str = "+", summary: str = _TEST_HELP) -> None:
     add = parser.add_argument
-    add("tests", nargs=nargs, metavar="TEST", help="profile, suite, folder or result")
+    add("tests", nargs=nargs, metavar="TEST", help=summary)
     add(
         "--option",
         action="append",
@@ -46,15 +47,15 @@ def add_variant_argument(parser: ArgumentParser) -> None:
     )
 
 
-def add_case_arguments(parser: ArgumentParser) -> None:
-    add_test_arguments(parser)
+def add_case_arguments(parser: ArgumentParser, summary: str = _TEST_HELP) -> None:
+    add_test_arguments(parser, summary=summary)
     add_python_argument(parser)
     parser.set_defaults(variant=[])
     parser.add_argument("--timeout", type=amount, metavar="SECONDS", help="limit for one trial")
 
 
 def add_benchmark_arguments(parser: ArgumentParser) -> None:
-    add_case_arguments(parser)
+    add_case_arguments(parser, f"{_TEST_HELP}; or one experiment file, FILE.toml")
     add_variant_argument(parser)
     add = parser.add_argument
     add("--name", metavar="RESULT", help="result to create or add to (default: TEST-DATE)")
@@ -70,7 +71,8 @@ def add_benchmark_arguments(parser: ArgumentParser) -> None:
     add("--max-trials", type=count, metavar="N", help=f"(default: {DEFAULT_MAX_TRIALS})")
     add("--budget", type=amount, metavar="MINUTES", help="spend this long, on the noisiest cases")
     add("--spread", type=amount, metavar="MINUTES", help="space the rounds over this long")
-    add("--trial-seconds", type=amount, metavar="S", help="time each trial this long (default: 1)")
+    summary = "time each trial this long (default: 0.5, or 1 when trials take turns)"
+    add("--trial-seconds", type=amount, metavar="S", help=summary)
     add(
         "--monitor",
         nargs="?",

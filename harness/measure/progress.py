@@ -1,6 +1,5 @@
 """What the user sees while a run goes on. Nothing is drawn during a trial."""
 
-import math
 import os
 import shlex
 import sys
@@ -9,15 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pts_py.harness.measure.plan import Plan
+from pts_py.harness.measure.preview import plan_lines, short_names
 from pts_py.harness.measure.record.journal import Event, JobFailed, Trial
 from pts_py.harness.measure.record.recorder import Recorder
 from pts_py.harness.measure.record.state import Group, RunState
 from pts_py.harness.messages import notify
-from pts_py.reporting.wording import counted, duration_text
+from pts_py.reporting.wording import duration_text
 
 # Clears the line, and turns wrapping off for the text, so that the next one clears all of it.
 _ONE_LINE = "\r\x1b[K\x1b[?7l{}\x1b[?7h"
-_CASES_LISTED = 12
 _SECONDS_BETWEEN_LINES = 5
 
 
@@ -27,30 +26,8 @@ def show_resume_command(plan: Plan, lead: str) -> None:
 
 
 def show_plan(plan: Plan) -> None:
-    titles = list(dict.fromkeys(job.title for job in plan.jobs))
-    saving = "not saved" if plan.naming.temporary else f"saved as {plan.naming.result}"
-    say(f"Plan: {counted(len(titles), 'case')}, {saving}")
-    for title in titles[:_CASES_LISTED]:
-        say(f"  {title}")
-    if len(titles) > _CASES_LISTED:
-        say(f"  and {len(titles) - _CASES_LISTED} more")
-    if len(plan.variants) > 1:
-        say(
-            f"Variants, measured together in each round: {', '.join(v.name for v in plan.variants)}"
-        )
-    profiles = {job.case.profile.id: job.case.profile for job in plan.jobs}.values()
-    rules = {(plan.settings.limits(p), plan.settings.timeout(p)): None for p in profiles}
-    for limits, timeout in rules:
-        if limits.fixed:
-            rule = f"{counted(limits.min_trials, 'trial')} of each"
-        elif plan.settings.budget_seconds:
-            rule = f"Trials for {duration_text(plan.settings.budget_seconds)}, noisy cases first"
-        else:
-            most = f"to {limits.max_trials:.0f}" if math.isfinite(limits.max_trials) else "or more"
-            rule = f"{limits.min_trials} {most} trials, until more would not change the answer"
-        if plan.settings.spread_seconds:
-            rule += f", spread over {duration_text(plan.settings.spread_seconds)}"
-        say(f"{rule}; a trial may take {duration_text(timeout)}.")
+    for line in plan_lines(plan):
+        say(line)
 
 
 class Progress:
@@ -61,6 +38,7 @@ class Progress:
         self._recorder = recorder
         self._started = time.monotonic()
         self._next_line = 0.0
+        self._names = short_names(state.plan)
 
     def recorded(self, event: Event, transcript: str) -> None:
         if isinstance(event, JobFailed):
@@ -73,6 +51,11 @@ class Progress:
         done = sum(bool(each.stop and each.active) for each in state.groups)
         limits = state.plan.settings.limits(group.profile)
         parts = [f"Round {group.trials + 1}" + (f" of {limits.min_trials}" if limits.fixed else "")]
+        due = [each for each in state.groups if each.active and not each.stop]
+        if len(due) > 1:
+            parts.append(
+                f"case {min(sum(g.trials > group.trials for g in due) + 1, len(due))}/{len(due)}"
+            )
         if done:
             cases = sum(bool(each.active) for each in state.groups)
             parts.append(f"{done} of {cases} cases done")
@@ -83,7 +66,7 @@ class Progress:
                 f"{'about' if is_whole else 'more than'} {duration_text(seconds_left)} left"
             )
         if _is_terminal():
-            show_activity(f"{', '.join(parts)}: {group.jobs[0].job.title}")
+            show_activity(f"{', '.join(parts)}: {self._names[group.jobs[0].job.title]}")
         elif elapsed >= self._next_line:
             self._next_line = elapsed + _SECONDS_BETWEEN_LINES
             say(", ".join(parts))

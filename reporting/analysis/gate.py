@@ -69,7 +69,7 @@ def check_gate(
     min_cosine: float | None = None,
 ) -> Gate:
     """Passes only if every primary result is shown to be within the limits that are given."""
-    limits = _checked_limits(percent, p99_percent, min_cosine)
+    limits = checked_limits(percent, p99_percent, min_cosine)
     if len(comparison.runs) < 2 and (percent is not None or p99_percent is not None):
         raise InputError("Checking for a regression needs two runs: a baseline and a candidate.")
     found = [
@@ -99,7 +99,7 @@ def check_gate(
     )
 
 
-def _checked_limits(percent: float | None, p99: float | None, cosine: float | None) -> GateLimits:
+def checked_limits(percent: float | None, p99: float | None, cosine: float | None) -> GateLimits:
     if percent is not None and not 0 <= percent < 100:
         raise InputError(f"The loss allowed must be at least 0 and below 100%, not {percent:g}.")
     if p99 is not None and not 0 <= p99 <= 10_000:

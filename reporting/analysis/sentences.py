@@ -22,8 +22,8 @@ _STOPS = {
 }
 TOO_FEW = "too few trials to tell"
 _FEWEST_TRIALS = 3
-# An unclear interval whose ends are further apart than this factor says nothing.
-_WIDEST_INTERVAL = 4
+# An unclear interval that reaches beyond this factor on both sides says nothing.
+_WIDEST_REACH = 2
 _MORE_TRIALS = {
     "fixed": "raise --trials",
     "trial-limit": "raise --max-trials",
@@ -38,9 +38,10 @@ def fewest_trials(cell: Cell, base: Cell | None) -> int | None:
 
 
 def is_too_few(versus: Versus, trials: int | None = None) -> bool:
-    if versus.low is None or versus.high is None:
+    ratio, low, high = versus.ratio, versus.low, versus.high
+    if ratio is None or low is None or high is None:
         return False
-    is_wide = versus.verdict == "unclear" and versus.high > _WIDEST_INTERVAL * versus.low
+    is_wide = versus.verdict == "unclear" and _WIDEST_REACH * low < ratio < high / _WIDEST_REACH
     return is_wide or (trials or _FEWEST_TRIALS) < _FEWEST_TRIALS
 
 
