@@ -18,7 +18,7 @@ _MOST_QUIET_ENTRIES = 5_000
 def publish(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("results", nargs="+", metavar="RESULT", help=RESULT_HELP)
     parser.add_argument("--output", required=True, metavar="DIR", help="the site's folder")
-    parser.add_argument("--title", default="Benchmark results", help="the site's heading")
+    parser.add_argument("--title", help="the site's heading; default: the one that it has")
     parser.add_argument("--logs", action="store_true", help="include the ends of the test logs")
     parser.add_argument(
         "--prune", action="store_true", help="remove the published results and runs not given"

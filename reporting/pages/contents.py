@@ -77,7 +77,7 @@ def suites_of(rows: Sequence[Row], about: About) -> list[SuiteGroup]:
 def summaries(comparison: Comparison) -> list[Summary]:
     """The overall geometric mean and, where there are several tests, one for each."""
     overall = comparison.means
-    if len(comparison.runs) < 2 or not overall.count:
+    if len(comparison.primary_runs) < 2 or not overall.count:
         return []
     plot = means_plot({"": overall.values}, comparison, comparison.overall)
     found = [

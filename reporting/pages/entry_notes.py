@@ -1,5 +1,6 @@
 """What is said around a result's bars: notes, warnings, footnotes and the table of details."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pts_py.reporting.analysis.comparison import Comparison
@@ -27,8 +28,8 @@ class Notes(NamedTuple):
 
 
 class ResultNotes(NamedTuple):
-    # The version that every run measured, where the result itself names none.
-    version: str
+    # The program and its version, as far as every run measured the same.
+    title: str
     by_run: dict[str, Notes]
     footnotes: tuple[str, ...]
     # By label, then by run number.
@@ -51,8 +52,17 @@ def result_notes(row: Row, comparison: Comparison) -> ResultNotes:
             details.setdefault(label, {})[comparison.table.run_numbers[run]] = text
     numbered = (f"{position}. {note}" for position, note in enumerate(footnotes, 1))
     rest = (row.result.annotation.strip(), _absent_note(row, comparison))
-    version = "" if row.result.app_version else agreed
-    return ResultNotes(version, by_run, (*numbered, *filter(None, rest)), details)
+    title = _title(row, ours.values(), agreed)
+    return ResultNotes(title, by_run, (*numbered, *filter(None, rest)), details)
+
+
+def _title(row: Row, ours: Iterable[EntryExtras], version: str) -> str:
+    """Where an option chooses the runtime, the version is the runtime's and not the profile's."""
+    result = row.result
+    runtimes = {extras.facts.runtime for extras in ours if extras.paired_option} - {""}
+    if len(runtimes) == 1:
+        return f"{runtimes.pop()} {version}".strip()
+    return f"{result.title} {result.app_version or version}".strip() or "Untitled"
 
 
 def marked_unstable(notes: Notes | None, cell: Cell) -> Notes:

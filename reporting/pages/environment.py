@@ -28,8 +28,13 @@ def environment() -> Environment:
         auto_reload=False,
         bytecode_cache=TemplateCache(),
     )
-    jinja.globals.update(version=VERSION, asset=asset)
+    jinja.globals.update(version=VERSION, asset=asset, css_text=css_text)
     return jinja
+
+
+def css_text(text: str) -> Markup:
+    """Any text as a CSS string."""
+    return Markup('"{}"'.format("".join(c if c.isalnum() else f"\\{ord(c):06x}" for c in text)))
 
 
 @cache

@@ -1,5 +1,6 @@
 """What the templates need to draw one result."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from pts_py.reporting.analysis.model import Cell, Row, Versus
 from pts_py.reporting.analysis.numbers import extremes_text, se_text, value_text
 from pts_py.reporting.analysis.sentences import verdict_text
 from pts_py.reporting.pages.axis import Axis, axis_over
+from pts_py.reporting.pages.chart import COLOURS, Chart
 from pts_py.reporting.pages.entry_notes import Notes, ResultNotes, marked_unstable, result_notes
-from pts_py.reporting.pages.series import Lines, series_lines, series_summary
+from pts_py.reporting.pages.series import series_lines, series_summary
 
 # By direction: the arrow before the unit, and the words after it.
 DIRECTIONS = {1: ("→ ", "More Is Better"), -1: ("← ", "Fewer Is Better"), 0: ("", "")}
@@ -22,6 +24,7 @@ RELATIVE_UNIT = "Relative to the Slowest"
 LEAST_BRACKET = 0.3
 # Lengths in percent by thousandths of the axis, since looking one up is quicker than formatting it.
 _LENGTHS = [f"{thousandths / 10:g}" for thousandths in range(1001)]
+_LONG_NUMBER = re.compile(r"(?<![\d.])\d{7,}")
 
 
 class Bar(NamedTuple):
@@ -58,13 +61,20 @@ class Graph(NamedTuple):
     description: str
     notes: ResultNotes
     plot: Plot | None = None
-    lines: Lines | None = None
+    lines: Chart | None = None
     outcomes: tuple[PassOrFail, ...] = ()
 
 
-def unit_line(unit: str, direction: int) -> str:
-    arrow, words = DIRECTIONS[direction]
-    return arrow + ", ".join(filter(None, (unit, words)))
+def unit_line(unit: str, direction: int, *, arrow: bool = True) -> str:
+    sign, words = DIRECTIONS[direction]
+    return sign * arrow + ", ".join(filter(None, (unit, words)))
+
+
+def with_separators(text: str) -> str:
+    """`4,355,469,167`, for the numbers in the text from a million on."""
+    if len(text) < 7 or "." in text[:7]:
+        return text
+    return _LONG_NUMBER.sub(lambda digits: f"{int(digits[0]):,}", text)
 
 
 def graph_id(row: Row) -> str:
@@ -75,8 +85,7 @@ def graph_id(row: Row) -> str:
 def result_graph(row: Row, comparison: Comparison) -> Graph:
     result, numbers = row.result, comparison.table.run_numbers
     notes = result_notes(row, comparison)
-    title = f"{result.versioned_title} {notes.version}".strip() or "Untitled"
-    graph = Graph(graph_id(row), title, result.description, notes)
+    graph = Graph(graph_id(row), notes.title, result.description, notes)
     unit = unit_line(result.unit, row.direction)
     if row.kind == "bar":
         return graph._replace(plot=_result_plot(row, unit, notes, comparison))
@@ -100,7 +109,10 @@ def means_plot(
         number = comparison.table.run_numbers[run]
         return Bar(number, _length(axis, mean), "", f"{mean:.3f}", "", "", None, kind, words)
 
-    bars = [(name, [bar(*pair) for pair in means.items()]) for name, means in groups.items()]
+    bars = [
+        (name, [bar(run, means[run]) for run in _in_order(means, 1)])
+        for name, means in groups.items()
+    ]
     return Plot(unit_line(RELATIVE_UNIT, 1), axis, bars)
 
 
@@ -112,17 +124,21 @@ def verdict_parts(versus: Versus) -> tuple[str, str]:
     return verdict if verdict in ("faster", "slower") else "", verdict_text(versus)
 
 
-def table_row(row: Row, runs: Iterable[str]) -> tuple[str, str, str, list[tuple[str, str]]]:
+def table_row(
+    row: Row, label: str, runs: Iterable[str]
+) -> tuple[str, str, str, list[tuple[str, str]]]:
     """A result's ID, label and unit, and for each run the style and the markup of its cell."""
     cells = {
-        run: ("", value_text(cell)) if cell.value is not None else _wordy_cell(cell, row)
+        run: ("", with_separators(value_text(cell)))
+        if cell.value is not None
+        else _wordy_cell(cell, row)
         for run, cell in row.cells.items()
     }
     for style, run in zip(("best", "worst"), best_and_worst(row, row.cells), strict=True):
         if run is not None:
             cells[run] = style, cells[run][1]
     unit = unit_line(row.result.unit, row.direction if row.kind in ("bar", "series") else 0)
-    return graph_id(row), row.result.label, unit, [cells.get(run, ("", "")) for run in runs]
+    return graph_id(row), label, unit, [cells.get(run, ("", "")) for run in runs]
 
 
 def _wordy_cell(cell: Cell, row: Row) -> tuple[str, str]:
@@ -134,6 +150,14 @@ def _wordy_cell(cell: Cell, row: Row) -> tuple[str, str]:
     return outcome.kind, escape(outcome.words)
 
 
+def _in_order(values: Mapping[str, float | None], direction: int) -> list[str]:
+    """The runs as in the file or, if there are more than colours, the best first."""
+    if len(values) <= COLOURS or not direction:
+        return list(values)
+    scores = {run: -direction * value for run, value in values.items() if value is not None}
+    return sorted(scores, key=scores.__getitem__) + [run for run in values if run not in scores]
+
+
 def _axis(values: Iterable[float]) -> Axis:
     return axis_over(0, max(max(values, default=0), 0))
 
@@ -143,15 +167,16 @@ def _length(axis: Axis, value: float) -> str:
 
 
 def _result_plot(row: Row, unit: str, notes: ResultNotes, comparison: Comparison) -> Plot:
-    numbers, is_compared = comparison.table.run_numbers, len(comparison.runs) > 1
+    numbers, is_compared = comparison.table.run_numbers, len(comparison.primary_runs) > 1
     cells = row.cells.values()
     axis = _axis([cell.value + (cell.se or 0) for cell in cells if cell.value is not None])
     scale, least_bracket = 10 * axis.place(1), 10 * LEAST_BRACKET
     bars: list[Bar] = []
-    for run, cell in row.cells.items():
+    for run in _in_order({run: cell.value for run, cell in row.cells.items()}, row.direction):
+        cell = row.cells[run]
         own, value = notes.by_run.get(run), cell.value
         if value is None:
-            bars.append(Bar(numbers[run], "", "", _failure(cell), notes=own))
+            bars.append(Bar(numbers[run], "", "", failure_text(cell), notes=own))
             continue
         length = value * scale if value > 0 else 0
         error = cell.se * scale if cell.se else 0
@@ -161,7 +186,7 @@ def _result_plot(row: Row, unit: str, notes: ResultNotes, comparison: Comparison
             numbers[run],
             _LENGTHS[int(length + 0.5) if length < 1000 else 1000],
             _LENGTHS[round(min(error, length, 1000))] if error >= least_bracket else "",
-            shown,
+            with_separators(shown),
             se_text(cell, shown),
             extremes_text(cell),
             marked_unstable(own, cell) if is_unstable(cell) else own,
@@ -179,7 +204,7 @@ def _series_plot(row: Row, unit: str, numbers: Mapping[str, int]) -> Plot:
     bars: list[Bar] = []
     for run, summary in summaries.items():
         if summary is None:
-            bars.append(Bar(numbers[run], "", "", _failure(row.cells[run])))
+            bars.append(Bar(numbers[run], "", "", failure_text(row.cells[run])))
         else:
             texts = summary.mean_text, f"Mean of {summary.readings}", summary.extremes_text
             bars.append(Bar(numbers[run], _length(axis, summary.mean), "", *texts))
@@ -188,7 +213,7 @@ def _series_plot(row: Row, unit: str, numbers: Mapping[str, int]) -> Plot:
 
 def _outcome(cell: Cell, run: int, row: Row) -> PassOrFail:
     if cell.entry.failed and row.kind == "pass-fail":
-        return PassOrFail(run, "failed", _failure(cell))
+        return PassOrFail(run, "failed", failure_text(cell))
     if row.kind == "other":
         return PassOrFail(run, "", cell.entry.value_text if cell.entry.value else "Not drawn")
     words = [word.strip().upper() for word in cell.entry.value_text.split(",")]
@@ -196,7 +221,7 @@ def _outcome(cell: Cell, run: int, row: Row) -> PassOrFail:
     return PassOrFail(run, "failed" if cell.failed else "pass", text)
 
 
-def _failure(cell: Cell) -> str:
+def failure_text(cell: Cell) -> str:
     stored = cell.entry.value_text.strip()
     if not cell.failed:
         return stored[:80]

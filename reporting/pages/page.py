@@ -14,10 +14,15 @@ from pts_py.reporting.analysis.fleet import Fleet, fleet_notes, host_groups
 from pts_py.reporting.catalog_info import About
 from pts_py.reporting.pages import contents, downloads, graphs, systems
 from pts_py.reporting.pages.backends import backend_view
+from pts_py.reporting.pages.cases import families
 from pts_py.reporting.pages.environment import environment
 from pts_py.reporting.pages.hosts import host_chart
 from pts_py.reporting.pages.logs import read_logs
 from pts_py.reporting.pages.script_data import answer_of, prepared_json
+from pts_py.reporting.pages.side_by_side import case_graphs
+from pts_py.reporting.pages.sweeps import sweep_charts
+from pts_py.reporting.pages.trade_offs import trade_off_charts
+from pts_py.reporting.pages.trials import trial_charts
 from pts_py.reporting.results.model import ResultFile
 from pts_py.reporting.results.names import folder_name
 from pts_py.reporting.results.near_matches import near_matches
@@ -27,7 +32,7 @@ from pts_py.reporting.wording import counted
 # They share one scope, in this order.
 SCRIPTS = (
     *("dom", "prepared", "numbers", "selection", "view", "scaling", "means"),
-    *("graphs", "bars", "lines", "pie", "entries", "combined", "summaries", "runs", "results"),
+    *("graphs", "bars", "pie", "entries", "combined", "summaries", "runs", "results"),
     *("snapshot", "main"),
 )
 
@@ -88,10 +93,10 @@ def comparison_page(
         environment()
         .get_template("page.html")
         .generate(
-            **_results(comparison, about),
+            **_results(comparison, about, is_fleet=bool(fleet)),
             file=file,
             title=file.title.strip() or "Benchmark results",
-            facts=_facts(file, fleet),
+            facts=_facts(file, comparison, fleet),
             fleet=fleet and host_chart(fleet),
             caveats=[*options.get("caveats", ()), *(fleet_notes(fleet) if fleet else ())],
             near_matches=[str(match) for match in near_matches(file)],
@@ -104,33 +109,47 @@ def comparison_page(
     )
 
 
-def _results(comparison: Comparison, about: About) -> dict[str, Any]:
+def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[str, Any]:
     """Graphs and table rows are made as the template reaches them, to keep memory low."""
     rows, runs = comparison.rows, comparison.runs
     answer = answer_of(comparison)
     suites = contents.suites_of(rows, about)
+    related, tables = families(rows), backend_tables(comparison)
+    sweeps, undrawn_sweeps = sweep_charts(comparison, related)
+    # A fleet's samples are hosts, which have no order in time.
+    trials = () if is_fleet else trial_charts(comparison)
+    titled = downloads.distinct_titles([row.result for row in rows])
     return {
         "comparison": comparison,
+        "is_compared": len(comparison.primary_runs) > 1,
+        "case_graphs": case_graphs(comparison, related),
+        "chart_groups": [*sweeps, *trade_off_charts(comparison, tables), *trials],
+        "undrawn_sweeps": undrawn_sweeps,
         "runs": runs,
         "names": [str(escape(run)) for run in runs],
         "answer": answer.answer,
         "remarks": answer.remarks,
         "summaries": contents.summaries(comparison),
         "notable": contents.notable_results(rows),
-        "backends": [backend_view(table, comparison) for table in backend_tables(comparison)],
+        "backends": [backend_view(table, comparison) for table in tables],
         "durations": systems.durations(comparison),
         "skips": contents.skips(comparison),
         "systems": systems.system_table(list(comparison.systems.values())),
         "suites": suites,
         "tests": contents.tests_of(rows, about),
-        "table_rows": (graphs.table_row(row, runs) for row in rows),
+        "table_rows": (
+            graphs.table_row(row, result.label, runs)
+            for row, result in zip(rows, titled, strict=True)
+        ),
         "graph_at": lambda position: graphs.result_graph(rows[position], comparison),
-        "prepared": lambda: prepared_json(comparison, answer, suites),
+        "prepared": lambda: prepared_json(comparison, answer, suites, related),
     }
 
 
-def _facts(file: ResultFile, fleet: Fleet | None) -> list[str]:
-    runs = counted(len(file.runs), "host" if fleet else "run")
+def _facts(file: ResultFile, comparison: Comparison, fleet: Fleet | None) -> list[str]:
+    runs = (
+        counted(len(file.runs), "host") if fleet else counted(len(comparison.primary_runs), "run")
+    )
     groups = f" in {counted(len(fleet.groups), 'group')}" if fleet else ""
     facts = runs + groups, counted(len(file.results), "result"), file.last_modified[:10].strip()
     return list(filter(None, facts))

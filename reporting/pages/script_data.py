@@ -20,7 +20,8 @@ from pts_py.reporting.analysis.model import NOT_COMPARED, Row
 from pts_py.reporting.analysis.sentences import answer, method_notes
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
-from pts_py.reporting.pages import families
+from pts_py.reporting.pages.cases import Family
+from pts_py.reporting.pages.chart import COLOURS
 from pts_py.reporting.pages.contents import SuiteGroup
 from pts_py.reporting.pages.graphs import DIRECTIONS, LEAST_BRACKET, RELATIVE_UNIT, verdict_parts
 from pts_py.reporting.pages.series import series_summary
@@ -47,7 +48,9 @@ def answer_of(comparison: Comparison) -> Answer:
     return Answer(answer(comparison), method_notes(comparison) + probe_notes(comparison), overall)
 
 
-def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[SuiteGroup]) -> Markup:
+def prepared_json(
+    comparison: Comparison, own: Answer, suites: Sequence[SuiteGroup], families: Sequence[Family]
+) -> Markup:
     rows = comparison.rows
     baseline = comparison.table.run_numbers.get(comparison.baseline, 0)
     data = {
@@ -57,8 +60,8 @@ def prepared_json(comparison: Comparison, own: Answer, suites: Sequence[SuiteGro
         "results": [_result(row, position, suites) for position, row in enumerate(rows)],
         "noun": comparison.noun,
         "suites": [(suite.name, suite.title) for suite in suites],
-        "families": families.families(rows),
-        "sweeps": families.sweeps(rows),
+        "families": [family._asdict() for family in families],
+        "colours": COLOURS,
         "directions": DIRECTIONS,
         "relativeUnit": RELATIVE_UNIT,
         "leastBracket": LEAST_BRACKET,

@@ -8,7 +8,8 @@ import numpy as np
 
 from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import number
-from pts_py.reporting.pages.axis import Axis, axis_over
+from pts_py.reporting.pages.axis import axis_over
+from pts_py.reporting.pages.chart import Chart, Point, Trace, chart
 
 # About one for each pixel of a graph's width.
 MOST_STRETCHES = 600
@@ -21,20 +22,6 @@ class SeriesSummary(NamedTuple):
     extremes_text: str
 
 
-class Polyline(NamedTuple):
-    run: int
-    # For an SVG polyline in a square of 100.
-    points: str
-    words: str
-
-
-class Lines(NamedTuple):
-    unit: str
-    across: Axis
-    upward: Axis
-    lines: list[Polyline]
-
-
 def series_summary(cell: Cell) -> SeriesSummary | None:
     if cell.failed or not (series := cell.entry.series):
         return None
@@ -43,16 +30,16 @@ def series_summary(cell: Cell) -> SeriesSummary | None:
     return SeriesSummary(len(series), mean, number(mean), extremes)
 
 
-def series_lines(row: Row, run_numbers: Mapping[str, int], unit: str) -> Lines:
+def series_lines(row: Row, run_numbers: Mapping[str, int], unit: str) -> Chart:
     series = {run: [] if cell.failed else cell.entry.series for run, cell in row.cells.items()}
     filled = [values for values in series.values() if values] or [[0.0]]
     across = axis_over(0, max(max(map(len, filled)) - 1, 5))
     upward = axis_over(min(0, *map(min, filled)), max(0, *map(max, filled)))
-    lines = [
-        Polyline(run_numbers[run], _points(values, across, upward), _words(row.cells[run]))
+    traces = [
+        Trace(run, _points(values), _words(row.cells[run]), run_numbers[run])
         for run, values in series.items()
     ]
-    return Lines(unit, across, upward, lines)
+    return chart(traces, ("Reading", across), (unit, upward), dots=False)
 
 
 def _words(cell: Cell) -> str:
@@ -61,13 +48,8 @@ def _words(cell: Cell) -> str:
     return f"Failed: {cell.error or 'no readings'}"
 
 
-def _points(values: list[float], across: Axis, upward: Axis) -> str:
-    # A lone reading is drawn twice, which makes a dot.
-    positions = [0, 0] if len(values) == 1 else _worth_drawing(values)
-    return " ".join(
-        f"{across.place(position):.2f},{100 - upward.place(values[position]):.1f}"
-        for position in positions
-    )
+def _points(values: list[float]) -> list[Point]:
+    return [Point(position, values[position]) for position in _worth_drawing(values)]
 
 
 def _worth_drawing(values: list[float]) -> list[int]:

@@ -6,7 +6,8 @@ from pts_py.reporting import api
 from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.fleet import fleet_notes, host_groups
 from pts_py.reporting.analysis.thresholds import Thresholds
-from pts_py.reporting.pages.families import sweeps
+from pts_py.reporting.pages.cases import families
+from pts_py.reporting.pages.sweeps import sweeps
 from pts_py.reporting.results.extras import OptionChoice, PairedOption
 from pts_py.reporting.results.model import ResultFile
 from tests.pages import made_up
@@ -203,5 +204,6 @@ def test_a_sweep_includes_a_default_that_the_description_leaves_out():
         description = "Model: M" + f" - Concurrency: {count}" * choice.listed
         return result(description, [entry("a", count, choices=[choice])])
 
-    (sweep,) = sweeps(api.compare(file_of(*map(row, (1, 2, 4)))).rows)
-    assert (sweep.description, sweep.labels) == ("Model: M", ["1", "2", "4"])
+    rows = api.compare(file_of(*map(row, (1, 2, 4)))).rows
+    (sweep,) = sweeps(rows, *families(rows))
+    assert (sweep.description, list(sweep.results)) == ("Model: M", ["1", "2", "4"])

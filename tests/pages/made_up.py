@@ -13,6 +13,7 @@ from pts_py.reporting.results.extras import (
     PairedOption,
     RunExtras,
     Skip,
+    WorkloadFacts,
 )
 from pts_py.reporting.results.model import Entry, Result, ResultFile, Run, json_text
 
@@ -126,16 +127,41 @@ def three_runs():
     return ResultFile(title="Three runs", last_modified="2026-03-01", runs=runs, results=results)
 
 
+def one_run():
+    """A sweep over batch sizes, which failed at 4."""
+
+    def case(batch, rate):
+        ms = 1000 / rate
+        quantiles = [ms * share for share in (0.9, 0.95, 1, 1.1, 2)]
+        extras = {
+            "choices": choices(model="ResNet", batch=str(batch)),
+            "facts": WorkloadFacts(batch=batch),
+            "items_per_second": rate * batch,
+            "distributions": {"latency": Distribution(count=500, p50=ms, quantiles=quantiles)},
+            "rounds": list(range(6)),
+            "version": "1.20",
+        }
+        measured = entry("only", rate, **extras)
+        if batch == 4:
+            measured = entry("only", [], {"error": "Out of memory"}, choices=extras["choices"])
+        return result(f"Model: ResNet - Batch: {batch}", [measured])
+
+    results = case(1, 100), case(2, 80), case(4, 1), case(10, 20)
+    return ResultFile(title="onnx-2026-03-01", runs=(run("only"),), results=results)
+
+
 def backends():
     def choice(backend, speed):
         extras = {
             "choices": choices(model="ResNet-50", device="CPU", backend=backend),
             "paired_option": PairedOption(name="Backend", baseline="Torch"),
             "rounds": list(range(6)),
+            "facts": WorkloadFacts(runtime=backend),
+            "version": str(speed),
         }
         if backend != "Torch":
             extras["agreement"] = OutputAgreement(
-                against="Torch", cosine=0.9999, largest_error=2e-5
+                against="Torch", cosine=0.9999, largest_error=2e-5 if speed < 40 else 0.1
             )
         entries = [entry("laptop", speed, **extras), entry("server", 3 * speed, **extras)]
         description = f"Model: ResNet-50 - Device: CPU - Backend: {backend}"

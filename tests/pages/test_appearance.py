@@ -8,7 +8,7 @@ from tests.benchmarks.synthetic import synthetic_file
 from tests.pages import made_up
 from tests.pages.reading import settle
 
-EVERYTHING = "?notable=1&suite-means=1&harmonic-means=1&wins=1&lines=1"
+EVERYTHING = "?notable=1&suite-means=1&harmonic-means=1&wins=1"
 
 # Each text's colour and what lies behind it, which for a value may be its own bar.
 TEXT_COLOURS = """() => {
@@ -82,10 +82,47 @@ def test_text_meets_wcag_aa(visit, three_runs, nine_runs):
 def test_nothing_overlaps_or_is_cut_off(visit, three_runs, query):
     page = visit(three_runs, query)
     settle(page)
-    for width in 1280, 400:
+    for width in 1280, 390:
         page.set_viewport_size({"width": width, "height": 900})
         assert page.evaluate("document.documentElement.scrollWidth") == width
         assert page.evaluate(MISPLACED) == []
+
+
+LINKS = [("All results", "a"), *((f"A long test name {n} rankings", "a") for n in range(12))]
+KINDS = {
+    "one run": (made_up.one_run, {"links": LINKS[:7]}),
+    "backends": (made_up.backends, {"links": LINKS}),
+    "fleet": (made_up.fleet, {}),
+    "four runs": (lambda: synthetic_file(4, 6), {}),
+    "twenty runs": (lambda: synthetic_file(20, 3), {"links": LINKS}),
+}
+SCROLLED_SIDEWAYS = """() => [...document.querySelectorAll("html, header .scroll, #table .scroll")]
+    .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.outerHTML.slice(0, 99))"""
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_page_fits_with_every_value_in_sight(visit, tmp_path, kind):
+    make, options = KINDS[kind]
+    page = visit(made_up.write_page(tmp_path, make(), **options))
+    page.add_style_tag(content="* { content-visibility: visible !important; }")
+    page.evaluate("document.querySelectorAll('header details').forEach((one) => one.open = true)")
+    for width in 1280, 390:
+        page.set_viewport_size({"width": width, "height": 900})
+        assert page.evaluate(SCROLLED_SIDEWAYS) == []
+        assert page.evaluate(MISPLACED) == []
+
+
+def test_a_wrapped_value_stands_under_the_name_of_its_run(visit, three_runs):
+    cells = visit(three_runs, width=390).locator("#table tbody tr").first.locator("td")
+    names = cells.evaluate_all("all => all.map((td) => getComputedStyle(td, '::before').content)")
+    assert names == ['"old"', '"new"', '"big"']
+
+
+def test_the_baseline_is_two_keys_away(visit, three_runs):
+    page = visit(three_runs)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert page.locator(":focus").get_attribute("aria-label") == "Baseline: old"
 
 
 def test_the_keyboard_reaches_every_control(visit, three_runs):

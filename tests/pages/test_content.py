@@ -76,6 +76,23 @@ def test_versions_stand_beside_the_bars_when_they_differ():
     assert "Version 1.22" in text_of(page, "//figure[@data-result]//li[2]")
 
 
+def test_a_backend_s_graph_names_its_runtime():
+    titles = parsed(made_up.backends()).xpath("//figure[@data-result]//h4/a/text()")
+    assert titles == ["Torch 20", "ONNX Runtime 30", "OpenVINO 44"]
+
+
+def test_rows_of_two_profile_versions_are_told_apart():
+    results = tuple(result("Case", [entry("a", 1)], profile=f"py/onnx-1.{n}.0") for n in (0, 1))
+    page = parsed(ResultFile(runs=(run("a"),), results=results))
+    labels = page.xpath("//*[@id='table']//tbody//a/text()")
+    assert labels == [f"ONNX Runtime [py/onnx-1.{n}.0] - Case" for n in (0, 1)]
+
+
+def test_a_long_number_has_separators():
+    page = parsed(one_result(Entry("a", "4355469167")))
+    assert text_of(page, "//data") == text_of(page, "//*[@id='table']//td") == "4,355,469,167"
+
+
 def test_shared_flags_are_a_footnote_and_the_others_stand_by_their_bar():
     def built(name, flags):
         build = {"compiler-type": "CXX", "compiler": "g++", "compiler-options": flags}

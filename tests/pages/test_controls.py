@@ -1,6 +1,7 @@
 """Every control, in Chromium. The `visit` fixture fails on a console error or outside request."""
 
 import json
+import shlex
 
 import pytest
 from lxml import etree
@@ -55,6 +56,56 @@ def test_filters_by_title_and_by_who_is_faster_change_no_verdict(page):
     assert "?" not in page.url
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("ONNX Runtime 1.20", [RESNET]),
+        ("onnx bert", [BERT]),
+        ("oneDNN - Harness: RNN", ["Harness: RNN"]),
+        ("batch: 4", ["Model: ResNet - Batch: 4"]),
+    ],
+)
+def test_a_result_is_found_by_any_name_that_the_page_shows(page, words, expected):
+    page.get_by_label("includes").fill(words)
+    assert shown_graphs(page) == expected
+
+
+def test_a_missing_mean_gives_its_cause(page):
+    page.get_by_label("Price of old").fill("100")
+    page.get_by_label("Price of new").fill("-5")
+    assert page.inner_text("#price-note") == "A price must be above zero: new."
+    page.get_by_label("Performance").select_option("dollar")
+    assert "needs a price for at least two runs" in page.inner_text("#summaries")
+    page.get_by_label("includes").fill("nothing")
+    assert page.inner_text("#summaries") == "No result passes the filters."
+
+
+def test_a_normalized_figure_per_core_says_so(visit, three_runs):
+    page = visit(three_runs, "?per=core&normalize=1")
+    settle(page)
+    assert "Relative Performance per Core" in graph(page, RESNET).locator(".unit").text_content()
+
+
+def test_many_bars_are_sorted_before_and_after_a_redraw(visit, tmp_path):
+    times = [5, 3, 9, 1, 7, 2, 8, 4, 6]
+    entries = [made_up.entry(f"r{time}", time) for time in times]
+    runs = tuple(made_up.run(entry.run) for entry in entries)
+    file = made_up.ResultFile(runs=runs, results=(made_up.result("Many", entries, scale="ms"),))
+    page = visit(made_up.write_page(tmp_path, file))
+    assert list(values(graph(page, "Many")).items()) == [(f"r{n}", n) for n in range(1, 10)]
+    tick(page, "Normalize to the slowest")
+    shown = values(graph(page, "Many"))
+    assert (list(shown), shown["r1"]) == ([f"r{n}" for n in range(1, 10)], 9)
+
+
+def test_a_published_page_opened_from_a_folder_names_its_file_by_path(visit, tmp_path):
+    folder = tmp_path / "Jo's site"
+    folder.mkdir()
+    options = {"reference": "composite.xml", "published": True}
+    page = visit(made_up.write_page(folder, made_up.three_runs(), **options))
+    assert shlex.split(page.inner_text(".command pre"))[2:] == [str(folder / "composite.xml")]
+
+
 def test_runs_are_highlighted_hidden_and_inverted(page):
     def colour(run):
         bar = graph(page, RESNET).locator(f"li:has(b:text-is('{run}')) i")
@@ -69,7 +120,9 @@ def test_runs_are_highlighted_hidden_and_inverted(page):
     tick(page, "Hide old")
     assert values(graph(page, RESNET)) == {"new": 130, "big": 300}
     assert colour("big") == own["big"]
-    assert page.locator("#table thead th:visible").all_inner_texts() == ["Result", "new", "big"]
+    assert by_run(graph(page, RESNET), "em")["new"] == "baseline"
+    assert "Verdicts are against new" in page.inner_text("#selection")
+    assert page.locator("#table thead th:visible").all_text_contents() == ["Result", "new", "big"]
     assert page.locator("#table .worst:visible").first.text_content() == "130"
     assert page.locator(".systems td:has-text('32GB')").get_attribute("colspan") == "2"
     page.get_by_text("Invert hidden").click()
@@ -85,6 +138,8 @@ def test_a_price_gives_performance_per_dollar(page):
     page.get_by_label("Price of new").fill("200")
     page.get_by_label("includes").fill("RNN")
     assert values(page.locator("#per-dollar")) == {"old": 1.6, "new": 1}
+    page.get_by_text("See performance per dollar").click()
+    assert page.locator("#per-dollar:target").count() == 1
     page.get_by_label("Performance").select_option("dollar")
     settle(page)
     rnn = graph(page, "Harness: RNN")
@@ -110,11 +165,6 @@ def test_graph_forms(page):
     assert values(graph(page, MONITOR).locator(".plot")) == {"old": 60, "new": 50, "big": 85}
     assert not graph(page, MONITOR).locator(".lines").is_visible()
 
-    tick(page, "Lines over numeric options")
-    sweep = page.locator("#sweep-0")
-    assert sweep.locator(".across > span").all_text_contents() == ["1", "4", "16"]
-    assert by_run(sweep, "span")["big"] == "300.0 / 110.0 / 40.00"
-
     tick(page, "Confidence charts (box plots)")
     assert graph(page, BERT).locator(".sample").count() == 6 + 7 + 6
     assert "Samples: 14.90 to 30.00, median 15.00" in by_run(graph(page, BERT), "span")["new"]
@@ -125,6 +175,8 @@ def test_graph_forms(page):
     assert len(groups) == 4
     assert groups[RESNET] == {"old": 100, "new": 130, "big": 300}
     assert RESNET not in shown_graphs(page)
+    page.locator("#table tbody a").nth(1).click()
+    assert page.locator("figure:target h5").count() == 4
 
 
 def test_a_view_is_shared_by_its_address(page, visit, three_runs):
@@ -171,6 +223,7 @@ def test_downloads(page, tmp_path):
         for label in ("CSV", "JSON", "XML")
     )
     assert ",100,130,300" in csv.read_text()
+    assert 'Harness: Crash (ms)",LIB,3,failed,\n' in csv.read_text()
     assert len(json.loads(data.read_text())["results"]) == 10
     assert read_result_file(xml).results[0] == made_up.three_runs().results[0]
     assert "somebody" not in xml.read_text() + data.read_text()

@@ -48,7 +48,7 @@ def test_the_keyboard_leads_to_a_result_and_its_rankings(visit, site):
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     page.wait_for_url("**/results/r4/index.html")
-    page.get_by_text((site / "results/r4/composite.xml").as_uri()).wait_for()
+    page.get_by_text(f"benchmark {site / 'results/r4/composite.xml'}").wait_for()
     page.get_by_role("link", name="ONNX Runtime rankings").press("Enter")
     page.locator(".ranking").wait_for()
     page.locator("summary").press("Enter")

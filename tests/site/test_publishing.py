@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 from lxml import html
+from msgspec.structs import replace
 
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.merge import merge
@@ -65,6 +66,23 @@ def test_publishing_the_same_again_changes_nothing(tmp_path):
     before = contents(published(tmp_path, files))
     assert contents(published(tmp_path, files)) == before
     assert contents(published(tmp_path, files[:1])) == before
+
+
+def test_a_site_keeps_its_title(pts, tmp_path):
+    source, site = saved(tmp_path / "one", measured(1)), tmp_path / "site"
+    for flags in ("--title", "Our lab"), ():
+        pts("publish", source, "--output", site, *flags)
+        assert texts(site / "index.html", "//h1") == ["Our lab"]
+
+
+def test_systems_with_one_processor_have_names_of_their_own(tmp_path):
+    def with_memory(size, day):
+        file = measured(1, day)
+        hardware = file.runs[0].hardware_text.replace("32GB", size)
+        return replace(file, runs=(replace(file.runs[0], hardware_text=hardware),))
+
+    site = published(tmp_path, [with_memory(size, d) for size in ("8GB", "9GB") for d in (1, 2)])
+    assert texts(site / "index.html", "//*[@id='systems']//a") == ["Acme, 8GB", "Acme, 9GB"]
 
 
 def test_a_later_command_adds_and_updates(tmp_path):

@@ -14,11 +14,14 @@ function drawBars(plot, scale, groups, view) {
     (asBoxes ? shapeAsBox : shapeAsBar)(bar, place);
   }
   showUnit(plot, scale);
-  plot.querySelector(".groups").replaceChildren(...groups.map(groupOfBars));
+  plot.querySelector(".groups").replaceChildren(...groups.map((group) => groupOfBars(group, scale.direction)));
 }
 
-function groupOfBars({ heading, bars }) {
-  const list = element("ol", { class: "bars" }, ...bars.map((bar) => bar.row));
+/** With more bars than colours, the best comes first. */
+function groupOfBars({ heading, bars }, direction) {
+  const score = ({ value }) => (Number.isFinite(value) ? value * direction : -Number.MAX_VALUE);
+  const ordered = bars.length > prepared.colours && direction ? bars.toSorted((a, b) => score(b) - score(a)) : bars;
+  const list = element("ol", { class: "bars" }, ...ordered.map((bar) => bar.row));
   return heading === undefined ? list : element("div", {}, element("h5", {}, heading), list);
 }
 

@@ -1,38 +1,20 @@
-// Graphs that combine the results of one test: condensed bars, and lines over a numeric option.
+// Condenses the results of one test into one graph.
 
-/** Each goes before its `first` result, and `replaces` the results that it makes needless. */
-function combinedGraphs(view) {
+/** Each graph goes before the first of its `members`, and takes their place. */
+function condensedGraphs(view) {
+  if (!view.has("condense")) return [];
   const shown = new Set(view.results);
-  const shownOf = (family) => family.results.map((index) => results[index]).filter((one) => shown.has(one));
-  const kinds = [
-    ["lines", prepared.sweeps, sweepGraph],
-    ["condense", prepared.families, condensedGraph],
-  ];
-  return kinds
-    .filter(([control]) => view.has(control))
-    .flatMap(([control, families, draw]) =>
-      families
-        .map((family) => ({ family, members: shownOf(family) }))
-        .filter(({ members }) => members.length > 1)
-        .map(({ family, members }) => ({
-          first: members[0],
-          replaces: control === "condense" ? members : [],
-          draw: () => draw(family, members, view),
-        })),
-    );
+  return prepared.families
+    .map(({ id, title, results: positions }) => ({
+      id: `condensed-${id}`,
+      title,
+      members: positions.map((position) => results[position]).filter((result) => shown.has(result)),
+    }))
+    .filter(({ members }) => members.length > 1);
 }
 
-function condensedGraph(family, members, view) {
+function drawCondensed({ members, ...caption }, view) {
   const drawn = members.map((result) => barsOf(result, view));
   const groups = drawn.map(({ bars }, position) => ({ heading: members[position].description, bars }));
-  return newBarGraph(family, drawn[0].scale, groups, view);
-}
-
-function sweepGraph(sweep, members, view) {
-  const columns = members.map((result) => valuesByRun(result, view));
-  const labels = members.map((result) => sweep.labels[sweep.results.indexOf(results.indexOf(result))]);
-  const lines = view.runs
-    .map((run, position) => ({ run, values: columns.map(({ values }) => values[position]) }))
-    .filter(({ values }) => values.some(Number.isFinite));
-  return newLineGraph(sweep, columns[0], { along: sweep.option, labels, lines });
+  members[0].figure.before(newBarGraph(caption, drawn[0].scale, groups, view));
 }

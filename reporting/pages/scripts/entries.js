@@ -2,7 +2,7 @@
 
 function written(result) {
   result.written ??= {
-    rows: all(".bars li", result.figure),
+    rows: new Map(all(".bars li", result.figure).map((row) => [runs[row.dataset.run], row])),
     cells: [...result.tableRow.cells].slice(1).map((cell) => cell.textContent),
   };
   return result.written;
@@ -13,7 +13,7 @@ function barsOf(result, view) {
   const { points, ...scale } = scaled(result, view);
   const { rows } = written(result);
   const bars = points.map((point) => {
-    const row = rows[point.entry.index - result.entries[0].index].cloneNode(true);
+    const row = rows.get(point.entry.run).cloneNode(true);
     if (point.rescaled && !point.entry.failed) showRescaled(row, point, view);
     const verdict = verdictOf(result, point, view);
     if (verdict) showVerdict(row, verdict);
@@ -31,7 +31,7 @@ function showRescaled(row, { value, error, trimmed }, view) {
   }
   const count = trimmed?.count ?? part(row, "small").textContent.match(/N = (\d+)/)?.[1];
   const spread = [error >= 0 && `SE +/- ${numberText(error, 2)}`, count && `N = ${count}`];
-  part(row, "data").textContent = numberText(value);
+  part(row, "data").textContent = withSeparators(numberText(value));
   part(row, "small").textContent = spread.filter(Boolean).join(", ");
   replaceNotes(row, trimmed ? `Outliers removed: ${trimmed.removed}` : "");
 }
@@ -46,7 +46,7 @@ function samplesOf({ entry, convert }) {
 
 /** Null where the verdict that Python wrote stands. Verdicts are about speed as measured. */
 function verdictOf(result, { entry, value }, view) {
-  if (!result.isBar || !result.direction || !Number.isFinite(value) || runs.length < 2) return null;
+  if (!result.isBar || !result.direction || !Number.isFinite(value) || !isCompared) return null;
   if (!isPerUnit(result, view)) {
     if (view.baseline.index === prepared.baseline) return null;
     const verdicts = prepared.baselines[view.baseline.index]?.entries;
@@ -73,7 +73,7 @@ function redrawTableRow(result, view) {
   points.forEach(({ entry, value, rescaled }, position) => {
     if (entry.failed) return;
     const cell = result.tableRow.cells[entry.run.index + 1];
-    const fresh = Number.isFinite(value) ? numberText(value) : "";
+    const fresh = Number.isFinite(value) ? withSeparators(numberText(value)) : "";
     const text = rescaled ? fresh : cells[entry.run.index];
     if (cell.textContent !== text) cell.textContent = text;
     cell.className = position === best ? "best" : position === worst ? "worst" : "";

@@ -4,19 +4,50 @@ function showAnswer(view) {
   const { answer, remarks } = prepared.baselines[view.baseline.index] ?? prepared.baselines[prepared.baseline];
   byId("sentences").replaceChildren(...answer.map((sentence) => element("p", {}, sentence)));
   byId("remarks").replaceChildren(...remarks.map((remark) => element("li", {}, remark)));
-  byId("selection").hidden = view.isWhole;
-  byId("selection").textContent =
-    `Showing ${view.results.length} of ${counted(results.length, "result")} and ${view.runs.length} of ${runs.length} runs. ` +
-    `The answer above covers the whole file, and verdicts are against ${view.baseline.name}.`;
+}
+
+function showNotice(view) {
+  const isRescaled = view.per || view.has("normalize") || view.has("remove-outliers");
+  const counts = `Showing ${view.results.length} of ${counted(results.length, "result")}`;
+  const sentences = [
+    !view.isWhole && (isCompared ? `${counts} and ${view.runs.length} of ${runs.length} runs.` : `${counts}.`),
+    !view.isWhole && "The answer above covers the whole file.",
+    !view.isWhole && isCompared && `Verdicts are against ${view.baseline.name}.`,
+    isRescaled && `The answer${byId("charts") ? " and the charts keep" : " keeps"} the values as measured.`,
+  ];
+  byId("selection").textContent = sentences.filter(Boolean).join(" ");
+  byId("selection").hidden = !byId("selection").textContent;
+}
+
+const priceHint = byId("price-note")?.textContent;
+
+function showPriceNote(view) {
+  const refused = runs.filter((run) => view.prices[run.index] <= 0).map((run) => run.name);
+  const note = byId("price-note");
+  note.className = refused.length ? "failed" : "muted";
+  if (refused.length) note.textContent = `A price must be above zero: ${refused.join(", ")}.`;
+  else if (byId("per-dollar")) note.replaceChildren(element("a", { href: "#per-dollar" }, "See performance per dollar"));
+  else note.textContent = priceHint;
+}
+
+/** A published page knows its own address only once it is opened, maybe from a folder. */
+function commandArgument(relative) {
+  const address = new URL(relative, location.href);
+  const text = address.protocol === "file:" ? decodeURIComponent(address.pathname) : address.href;
+  return /^[\w%+,./:=@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 function show(selection) {
   const view = makeView(selection);
   document.body.classList.toggle("scalar", view.has("scalar"));
-  byId("notable").hidden = !view.has("notable");
   showAnswer(view);
+  showNotice(view);
   showRuns(view);
-  byId("summaries").replaceChildren(...summaryGraphs(view));
+  if (isCompared) {
+    byId("notable").hidden = !view.has("notable");
+    byId("summaries").replaceChildren(...summaryGraphs(view));
+    showPriceNote(view);
+  }
   showResults(view, graphSettings(selection));
 }
 
@@ -50,8 +81,7 @@ const ACTIONS = {
 
 function start() {
   watchResults();
-  // A published page knows its own address only once it is opened.
-  for (const address of all("[data-address]")) address.textContent = new URL(address.dataset.address, location.href).href;
+  for (const address of all("[data-address]")) address.textContent = commandArgument(address.dataset.address);
   if (matchMedia("(max-width: 64rem)").matches) byId("controls").open = false;
 
   document.addEventListener("input", update);

@@ -14,6 +14,8 @@ function numberText(value, digits = 4) {
   return value.toFixed(Math.max(digits - 1 - Math.floor(Math.log10(size)), 0));
 }
 
+const withSeparators = (text) => text.replace(/^\d{7,}/, (digits) => BigInt(digits).toLocaleString("en-US"));
+
 function roundTicks(least, greatest) {
   const span = Math.min(Math.max(greatest - least, 0) || Math.abs(greatest) || 1, 1e307);
   const wanted = Math.max(span, 1e-300) / MOST_STEPS;

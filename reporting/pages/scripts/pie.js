@@ -16,6 +16,11 @@ function slice(run, count, start, share) {
   return svgElement("g", { "data-run": run.index }, path, label);
 }
 
+function legendItem(run, words) {
+  const parts = [element("i"), element("b", {}, run.name), element("span", {}, words)];
+  return element("li", { "data-run": run.index }, ...parts);
+}
+
 function newPie(caption, shownRuns, counts) {
   const total = sum(counts);
   const disc = svgElement("svg", { viewBox: "-1 -1 2 2", "aria-hidden": true });
@@ -25,7 +30,7 @@ function newPie(caption, shownRuns, counts) {
     const count = counts[position];
     const share = total ? count / total : 0;
     if (count) disc.append(slice(run, count, start, share));
-    legend.append(legendItem(run, element("i"), `${count} (${(100 * share).toFixed(0)}%)`));
+    legend.append(legendItem(run, `${count} (${(100 * share).toFixed(0)}%)`));
     start += share;
   });
   return newGraph(caption, element("div", { class: "pie" }, ...(total ? [disc] : []), legend));

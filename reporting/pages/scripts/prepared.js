@@ -1,4 +1,4 @@
-// What Python prepared (see prepared.py), as runs and results with their entries.
+// What Python prepared (see script_data.py), as runs and results with their entries.
 
 const prepared = JSON.parse(byId("prepared").textContent);
 
@@ -12,6 +12,7 @@ function bytesOf(base64) {
 const unpack = (Numbers, base64) => new Numbers(bytesOf(base64).buffer);
 
 const runs = prepared.runs.map((run, index) => ({ ...run, index }));
+const isCompared = runs.filter((run) => !run.isRepeat).length > 1;
 
 /** An entry's `index` counts through the whole file, and NaN stands for an unknown number. */
 const results = (() => {

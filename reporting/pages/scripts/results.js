@@ -1,7 +1,7 @@
 // Shows, hides and redraws the results, without making a control wait for all of them.
 
 // These change which results are shown or what is added, and leave each result's graph as it is.
-const LEAVE_GRAPHS = /^(hide-.*|suite|include|exclude|faster|than|highlight|notable|lines|condense|wins|.*-means)$/;
+const LEAVE_GRAPHS = /^(hide-.*|suite|include|exclude|faster|than|highlight|notable|condense|wins|.*-means)$/;
 const SLICE_MILLISECONDS = 12;
 const PAUSE_MILLISECONDS = 30;
 
@@ -30,14 +30,20 @@ function graphSettings(selection) {
 }
 
 function showResults(view, settings) {
-  const combined = combinedGraphs(view);
+  const condensed = condensedGraphs(view);
   const shown = new Set(view.results);
-  const replaced = new Set(combined.flatMap((graph) => graph.replaces));
+  const replaced = new Map(condensed.flatMap(({ id, members }) => members.map((result) => [result, id])));
   for (const old of all(".test .graph:not(.result)")) old.remove();
   for (const result of results) {
     result.tableRow.hidden = !shown.has(result);
     result.figure.hidden = !shown.has(result) || replaced.has(result);
     if (result.notableItem) result.notableItem.hidden = !shown.has(result);
+    for (const place of [result.tableRow, result.notableItem]) {
+      place?.querySelector("a").setAttribute("href", `#${replaced.get(result) ?? result.figure.id}`);
+    }
+  }
+  for (const chart of all("[data-results]")) {
+    chart.hidden = !chart.dataset.results.split(" ").some((position) => shown.has(results[position]));
   }
   const tests = new Set(view.results.map(({ figure }) => figure.parentElement));
   for (const test of all(".test")) {
@@ -50,7 +56,7 @@ function showResults(view, settings) {
   const stale = view.results.filter((result) => (result.settings ?? "") !== settings);
   const { near = [], far = [] } = Object.groupBy(stale, ({ figure }) => (nearScreen.has(figure) ? "near" : "far"));
   near.forEach((result) => redraw(result)());
-  const additions = combined.map(({ first, draw }) => () => first.figure.before(draw()));
+  const additions = condensed.map((graph) => () => drawCondensed(graph, view));
   pending = [...additions, ...far.map(redraw)].reverse();
   document.querySelector("main").ariaBusy = String(pending.length > 0);
   // The pause lets the browser paint what is on the screen first.

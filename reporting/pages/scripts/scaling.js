@@ -18,10 +18,12 @@ function scaled(result, view) {
     .map((entry) => absolutePoint(result, entry, view));
   const values = points.map(({ value }) => value).filter(Number.isFinite);
   const hasRatios = result.isBar && direction && values.length && values.every((value) => value > 0);
-  if (view.has("normalize") && hasRatios) return normalized(points, values, direction);
-  if (!isPerUnit(result, view)) return { points, unit: result.unit, direction };
-  const name = view.per[0].toUpperCase() + view.per.slice(1);
-  return { points, unit: `${result.unit} ${direction > 0 ? "Per" : "x"} ${name}`, direction };
+  const per = isPerUnit(result, view) ? view.per[0].toUpperCase() + view.per.slice(1) : "";
+  if (view.has("normalize") && hasRatios) {
+    const unit = prepared.normalizedUnit + (per && ` per ${per}`);
+    return { points: normalized(points, values, direction), unit, direction: 1 };
+  }
+  return { points, unit: result.unit + (per && ` ${direction > 0 ? "Per" : "x"} ${per}`), direction };
 }
 
 const isPerUnit = (result, view) => Boolean(view.per) && result.isSpeed;
@@ -51,7 +53,7 @@ function converted(point, convert) {
 function normalized(points, values, direction) {
   const slowest = direction > 0 ? Math.min(...values) : Math.max(...values);
   const relative = (x) => (x > 0 ? advantage(x, slowest, direction) : NaN);
-  return { points: points.map((point) => converted(point, relative)), unit: prepared.normalizedUnit, direction: 1 };
+  return points.map((point) => converted(point, relative));
 }
 
 /** One value for each shown run, in their order, with NaN where a run has none. */

@@ -11,6 +11,7 @@ function plainColour(colour) {
   palette.fillStyle = colour;
   palette.fillRect(0, 0, 1, 1);
   const [red, green, blue, alpha] = palette.getImageData(0, 0, 1, 1).data;
+  if (alpha && alpha < 255) return `rgba(${red}, ${green}, ${blue}, ${(alpha / 255).toFixed(2)})`;
   return alpha ? `#${[red, green, blue].map((byte) => byte.toString(16).padStart(2, "0")).join("")}` : "none";
 }
 

@@ -101,6 +101,17 @@ const STATISTICS = {
   wins: [standingsGraphs],
 };
 
+const NEEDS = { core: "a core count", thread: "a thread count", watt: "a power reading", dollar: "a price" };
+
+function whyNoMean(table, view) {
+  if (!view.results.length) return "No result passes the filters.";
+  if (!table.all.length) return "No shown result is a test’s speed, so there is no mean.";
+  if (view.per && averageable({ ...view, per: null }).rows.length) {
+    return `A mean per ${view.per} needs ${NEEDS[view.per]} for at least two runs.`;
+  }
+  return "No result has a value for every run, so there is no mean.";
+}
+
 function summaryGraphs(view) {
   const notice = (words) => [element("p", { class: "notice" }, words)];
   const table = averageable(view);
@@ -113,6 +124,6 @@ function summaryGraphs(view) {
     });
   const overall = table.rows.length
     ? [overallGraph(table, view)]
-    : notice("No result has a value for every run, so there is no mean.");
+    : notice(whyNoMean(table, view));
   return [...overall, ...perDollarGraphs(view), ...asked, ...perTestGraphs(table, view)];
 }

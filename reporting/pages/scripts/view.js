@@ -8,11 +8,13 @@ const advantage = (value, other, direction) => (direction < 0 ? other / value : 
 
 function makeView(selection) {
   const hidden = selection.getAll("hide");
+  const shownRuns = runs.filter((run) => !hidden.includes(run.name));
+  const chosen = runNamed(selection.get("baseline")) ?? runs[prepared.baseline];
   const view = {
     has: (name) => selection.has(name),
-    runs: runs.filter((run) => !hidden.includes(run.name)),
+    runs: shownRuns,
     highlighted: selection.getAll("highlight").map(runNamed),
-    baseline: runNamed(selection.get("baseline")) ?? runs[prepared.baseline],
+    baseline: shownRuns.includes(chosen) ? chosen : (shownRuns[0] ?? chosen),
     prices: all("input.price").map((input) => input.valueAsNumber),
     per: selection.get("per"),
   };
@@ -25,13 +27,14 @@ function makeView(selection) {
 function filtersOf(selection, shownRuns) {
   const suites = selection.getAll("suite");
   const [faster, slower] = ["faster", "than"].map((name) => runNamed(selection.get(name)));
+  const [included, excluded] = ["include", "exclude"].map((name) => matching(selection.get(name) ?? ""));
   const filters = {
     "hide-noisy": (result) => !result.isNoisy,
     "hide-incomplete": (result) => shownRuns.every((run) => run.isRepeat || hasValue(result, run)),
     "hide-little-change": (result) => !hasLittleChange(result, shownRuns),
     suite: (result) => result.suites.some((suite) => suites.includes(suite)),
-    include: (result) => matches(result, selection.get("include")) ?? true,
-    exclude: (result) => !matches(result, selection.get("exclude")),
+    include: (result) => included?.has(result) ?? true,
+    exclude: (result) => !excluded?.has(result),
     faster: (result) => !faster || !slower || isAhead(result, faster, slower),
   };
   return Object.keys(filters).filter((name) => selection.has(name)).map((name) => filters[name]);
@@ -46,11 +49,20 @@ function hasLittleChange(result, shownRuns) {
   return Math.max(...values) / Math.min(...values) < prepared.littleChange;
 }
 
-/** Whether the title or options hold one of the comma-separated terms; null without terms. */
-function matches(result, text) {
+/** Every way in which the page names a result, in lower case. */
+function namesOf(result) {
+  const read = (place, selector) => place.querySelector(selector).textContent;
+  result.names ??= [`${read(result.figure, "h4")} ${result.description}`, read(result.tableRow, "a")].join("\n").toLowerCase();
+  return result.names;
+}
+
+/** The results that match one of the comma-separated terms; null without terms. */
+function matching(text) {
   const terms = text.toLowerCase().split(",").map((term) => term.trim()).filter(Boolean);
-  const words = `${result.title} ${result.description}`.toLowerCase();
-  return terms.length ? terms.some((term) => words.includes(term)) : null;
+  const holding = (parts) => results.filter((result) => parts.every((part) => namesOf(result).includes(part)));
+  // A term that no result holds as a phrase is taken word by word.
+  const found = terms.map((term) => (holding([term]).length ? holding([term]) : holding(term.split(/\s+/))));
+  return terms.length ? new Set(found.flat()) : null;
 }
 
 function isAhead(result, run, other) {

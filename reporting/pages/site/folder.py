@@ -22,6 +22,7 @@ class Manifest(msgspec.Struct):
     results: dict[str, str]
     # By path. While an update is under way, a file may hold its old content or its new.
     files: dict[str, list[str]]
+    title: str = ""
 
 
 class SiteFolder:
@@ -45,20 +46,20 @@ class SiteFolder:
             if "/".join(path.split("/")[:2]) in folders:
                 self._files.setdefault(path, digests)
 
-    def commit(self, results: dict[str, str]) -> None:
+    def commit(self, results: dict[str, str], title: str) -> None:
         self._refuse_foreign_files()
         old = self.previous.files
         both = {
             path: [*old.get(path, ()), *self._files.get(path, ())] for path in old | self._files
         }
-        self._save(Manifest(self.previous.results | results, both))
+        self._save(Manifest(self.previous.results | results, both, title))
         for path, staged in self._staged.items():
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
             staged.replace(self.root / path)
         for path in old.keys() - self._files.keys():
             if self._is_ours(path):
                 self._remove(self.root / path)
-        self._save(Manifest(results, self._files))
+        self._save(Manifest(results, self._files, title))
 
     def _refuse_foreign_files(self) -> None:
         foreign = [

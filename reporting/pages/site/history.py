@@ -54,8 +54,16 @@ def histories(measured: Iterable[Measurement]) -> list[History]:
             keys[id(one.run)] = _system_key(one.run)
         if key := keys[id(one.run)]:
             systems.setdefault(key, []).append(one)
-    found = filter(None, (_history(key, own) for key, own in systems.items()))
-    return sorted(found, key=lambda history: (history.title, history.folder))
+    found = list(filter(None, (_history(key, own) for key, own in systems.items())))
+    titled = (history._replace(title=_distinct_title(history, found)) for history in found)
+    return sorted(titled, key=lambda history: (history.title, history.folder))
+
+
+def _distinct_title(history: History, found: Sequence[History]) -> str:
+    """Systems with one processor are told apart by the hardware that differs."""
+    namesakes = [other.hardware.split(", ") for other in found if other.title == history.title]
+    own = [p for p in history.hardware.split(", ") if not all(p in parts for parts in namesakes)]
+    return ", ".join([history.title, *own])
 
 
 def _system_key(run: Run) -> object:

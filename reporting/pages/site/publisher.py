@@ -35,7 +35,7 @@ from pts_py.reporting.results.store import COMPOSITE, PAGE, trash_folder
 from pts_py.reporting.results.writer import result_xml
 from pts_py.reporting.wording import counted, duration_text
 
-MOST_TEST_LINKS = 6
+DEFAULT_TITLE = "Benchmark results"
 
 
 class Published(NamedTuple):
@@ -52,12 +52,15 @@ def publish(
     output: Path,
     about_files: Callable[..., About],
     *,
-    title: str,
+    title: str | None = None,
     logs: bool = False,
     prune: bool = False,
     progress: Callable[[str], None] = lambda _: None,
 ) -> Published:
-    """Add the results to the site in `output`. `about_files(*files)` describes their profiles."""
+    """Add the results to the site in `output`. `about_files(*files)` describes their profiles.
+
+    Without a title, the site keeps the one that it has.
+    """
     progress("Taking private facts out of the results")
     given = _public_sources(sources)
     with site_folder(output) as folder:
@@ -81,10 +84,11 @@ def publish(
                 _write_page(folder, upload, about)
         folder.keep({upload.folder for upload in kept})
         progress("Writing the rankings and histories")
+        title = title or folder.previous.title or DEFAULT_TITLE
         _write_overviews(folder, uploads, about, title)
         pruned = [old for old in earlier.values() if prune and _loses(old, fresh.get(old.slug))]
         copies = [_trashed(upload) for upload in pruned]
-        folder.commit({upload.slug: upload.name for upload in uploads})
+        folder.commit({upload.slug: upload.name for upload in uploads}, title)
     return Published(output / PAGE, len(fresh), len(kept), copies)
 
 
@@ -124,7 +128,7 @@ def _earlier_uploads(folder: SiteFolder) -> list[Upload]:
 def _write_page(
     folder: SiteFolder, upload: Upload, about: About, logged: Source | None = None
 ) -> None:
-    tests = sorted(upload.tests.items()) if len(upload.tests) <= MOST_TEST_LINKS else []
+    tests = sorted(upload.tests.items())
     links = [
         ("All results", f"../../{PAGE}"),
         *((f"{title} rankings", f"../../{profile_folder(test)}/{PAGE}") for test, title in tests),
