@@ -39,22 +39,25 @@ def summary(
     comparison: Comparison,
     runs: Sequence[str] | None = None,
     hourly_prices: Mapping[str, float] | None = None,
+    *,
+    with_tables: bool = True,
 ) -> Summary:
     """Of all runs, or of the cases of `runs`. Dollars an hour, by run, add a column of costs."""
     if runs is not None:
         comparison = narrowed(comparison, runs)
         comparison = comparison.where(lambda row: any(run in row.cells for run in runs))
     groups, ratios = case_groups(comparison), speed_ups(comparison)
-    tables = [summary_table(comparison, group, ratios, hourly_prices or {}) for group in groups]
+    tabled = groups if with_tables else []
+    tables = [summary_table(comparison, group, ratios, hourly_prices or {}) for group in tabled]
     notes = summary_notes(comparison, groups, ratios)
     fastest = fastest_text(comparison) if ratios else ""
-    if len(comparison.runs) > 1:
+    if len(comparison.primary_runs) > 1:
         notes += (Note(text, "remark") for text in (*tallies(comparison), fastest) if text)
         answer = overall_answer(comparison)
     else:
         answer = fastest or _one_run_answer(comparison, groups)
     title = _title(comparison, groups)
-    if len(groups) == 1:
+    if len(tables) == 1:
         return Summary(title, groups[0].constants, [tables[0]._replace(heading="")], notes, answer)
     return Summary(title, [], tables, notes, answer)
 

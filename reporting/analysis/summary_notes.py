@@ -73,7 +73,7 @@ def summary_notes(
     ]
     advice = [
         *_missing_percentiles(measured),
-        *(method_notes(comparison) if len(comparison.runs) > 1 else ()),
+        *(method_notes(comparison) if len(comparison.primary_runs) > 1 else ()),
     ]
     judged = ((cell, speed_ups.get(id(cell.sample))) for _, _, cell in primary)
     if unclear := [cell for cell, found in judged if found and found[0].verdict == "unclear"]:

@@ -1,8 +1,15 @@
 """The results of one test in one unit, as graphs of several cases show them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from pts_py.reporting.analysis.case_labels import (
+    Labels,
+    case_names,
+    default_labels,
+    labels_of,
+    split_labels,
+)
 from pts_py.reporting.analysis.intervals import half_width
 from pts_py.reporting.analysis.model import Cell, Row
 
@@ -61,15 +68,14 @@ def shared_scale(rows: Sequence[Row]) -> Scale:
     return Scale(first.result.unit, first.direction, counts_items=False)
 
 
-def short_names(descriptions: Sequence[str]) -> tuple[str, list[str]]:
-    """The options that all descriptions share, and a name for each from its other options."""
-    parts = [list(filter(None, description.split(" - "))) for description in descriptions]
-    shared = [part for part in parts[0] if all(part in own for own in parts)]
-    names = [", ".join(_short(part) for part in own if part not in shared) for own in parts]
-    return " - ".join(shared), [name or "Default" for name in names]
+def short_names(cases: Sequence[Labels], defaults: Iterable[Labels] = ()) -> tuple[str, list[str]]:
+    """What all cases share, and a name for each from what sets it apart."""
+    constants, columns = split_labels(cases, defaults)
+    return ", ".join(constants), case_names(columns, len(cases))
 
 
-def _short(option: str) -> str:
-    """Models and backends are known by their names, but `4` or `All` needs its label."""
-    label, _, name = option.partition(": ")
-    return name if label in ("Model", "Backend") and name else option
+def row_names(rows: Sequence[Row]) -> tuple[str, list[str]]:
+    cases = [{"Test": row.result.title} | labels_of(row) for row in rows]
+    if len({row.result.title for row in rows}) == 1:
+        cases = list(map(labels_of, rows))
+    return short_names(cases, map(default_labels, rows))

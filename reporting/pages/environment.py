@@ -9,6 +9,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup
 
+from pts_py.reporting.pages.graphs import graph_id, with_separators
 from pts_py.reporting.pages.template_cache import TemplateCache
 from pts_py.reporting.version import VERSION
 
@@ -28,7 +29,13 @@ def environment() -> Environment:
         auto_reload=False,
         bytecode_cache=TemplateCache(),
     )
-    jinja.globals.update(version=VERSION, asset=asset, css_text=css_text)
+    jinja.globals.update(
+        version=VERSION,
+        asset=asset,
+        css_text=css_text,
+        graph_id=graph_id,
+        with_separators=with_separators,
+    )
     return jinja
 
 

@@ -13,12 +13,13 @@ from pts_py.reporting.analysis.comparison import Comparison, compare
 from pts_py.reporting.analysis.fleet import Fleet, fleet_notes, host_groups
 from pts_py.reporting.catalog_info import About
 from pts_py.reporting.pages import contents, downloads, graphs, systems
+from pts_py.reporting.pages.answer import answer_of
 from pts_py.reporting.pages.backends import backend_view
 from pts_py.reporting.pages.cases import families
 from pts_py.reporting.pages.environment import environment
 from pts_py.reporting.pages.hosts import host_chart
 from pts_py.reporting.pages.logs import read_logs
-from pts_py.reporting.pages.script_data import answer_of, prepared_json
+from pts_py.reporting.pages.script_data import other_baselines, prepared_json
 from pts_py.reporting.pages.side_by_side import case_graphs
 from pts_py.reporting.pages.sweeps import sweep_charts
 from pts_py.reporting.pages.trade_offs import trade_off_charts
@@ -95,7 +96,6 @@ def comparison_page(
         .generate(
             **_results(comparison, about, is_fleet=bool(fleet)),
             file=file,
-            title=file.title.strip() or "Benchmark results",
             facts=_facts(file, comparison, fleet),
             fleet=fleet and host_chart(fleet),
             caveats=[*options.get("caveats", ()), *(fleet_notes(fleet) if fleet else ())],
@@ -112,7 +112,7 @@ def comparison_page(
 def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[str, Any]:
     """Graphs and table rows are made as the template reaches them, to keep memory low."""
     rows, runs = comparison.rows, comparison.runs
-    answer = answer_of(comparison)
+    others = other_baselines(comparison)
     suites = contents.suites_of(rows, about)
     related, tables = families(rows), backend_tables(comparison)
     sweeps, undrawn_sweeps = sweep_charts(comparison, related)
@@ -127,8 +127,9 @@ def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[st
         "undrawn_sweeps": undrawn_sweeps,
         "runs": runs,
         "names": [str(escape(run)) for run in runs],
-        "answer": answer.answer,
-        "remarks": answer.remarks,
+        "answer": answer_of(comparison),
+        "answer_of": answer_of,
+        "other_baselines": others,
         "summaries": contents.summaries(comparison),
         "notable": contents.notable_results(rows),
         "backends": [backend_view(table, comparison) for table in tables],
@@ -142,7 +143,7 @@ def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[st
             for row, result in zip(rows, titled, strict=True)
         ),
         "graph_at": lambda position: graphs.result_graph(rows[position], comparison),
-        "prepared": lambda: prepared_json(comparison, answer, suites, related),
+        "prepared": lambda: prepared_json(comparison, others, suites, related),
     }
 
 
@@ -151,7 +152,8 @@ def _facts(file: ResultFile, comparison: Comparison, fleet: Fleet | None) -> lis
         counted(len(file.runs), "host") if fleet else counted(len(comparison.primary_runs), "run")
     )
     groups = f" in {counted(len(fleet.groups), 'group')}" if fleet else ""
-    facts = runs + groups, counted(len(file.results), "result"), file.last_modified[:10].strip()
+    results = counted(len(comparison.primary_rows or comparison.rows), comparison.noun)
+    facts = file.title.strip(), runs + groups, results, file.last_modified[:10].strip()
     return list(filter(None, facts))
 
 

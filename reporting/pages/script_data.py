@@ -4,7 +4,7 @@ Whatever is given for entries is in the order of the comparison's rows and their
 """
 
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 from pts_py.reporting.analysis import filters, means, transforms
 from pts_py.reporting.analysis.columns import five_numbers
 from pts_py.reporting.analysis.comparison import Comparison
-from pts_py.reporting.analysis.drift import probe_notes
 from pts_py.reporting.analysis.model import NOT_COMPARED, Row
-from pts_py.reporting.analysis.sentences import answer, method_notes
+from pts_py.reporting.analysis.sentences import fewest_trials, overall_trials
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.pages.cases import Family
@@ -33,30 +32,36 @@ MOST_VERDICTS = 30_000
 MOST_ENTRIES_WITH_SAMPLES = 10_000
 
 
-class Answer(msgspec.Struct):
-    """What the page says against one baseline."""
+class Verdicts(msgspec.Struct):
+    """Against one baseline: each verdict's style and words, by run and by entry."""
 
-    answer: list[str]
-    remarks: list[str]
-    # A verdict's style and words, by run and by entry.
     overall: list[tuple[str, str]]
     entries: list[tuple[str, str]] | None = None
 
 
-def answer_of(comparison: Comparison) -> Answer:
-    overall = [verdict_parts(comparison.overall.get(run, NOT_COMPARED)) for run in comparison.runs]
-    return Answer(answer(comparison), method_notes(comparison) + probe_notes(comparison), overall)
+def other_baselines(comparison: Comparison) -> dict[int, Comparison]:
+    """The comparison against each further run that the page offers verdicts for, by its number."""
+    is_small = len(comparison.table.samples) * len(comparison.runs) <= MOST_VERDICTS
+    return {
+        number: comparison.against(run)
+        for number, run in enumerate(comparison.runs)
+        if is_small and len(comparison.primary_runs) > 1 and run != comparison.baseline
+    }
 
 
 def prepared_json(
-    comparison: Comparison, own: Answer, suites: Sequence[SuiteGroup], families: Sequence[Family]
+    comparison: Comparison,
+    others: Mapping[int, Comparison],
+    suites: Sequence[SuiteGroup],
+    families: Sequence[Family],
 ) -> Markup:
     rows = comparison.rows
     baseline = comparison.table.run_numbers.get(comparison.baseline, 0)
     data = {
         "runs": _runs(comparison),
         "baseline": baseline,
-        "baselines": {baseline: own} | _other_baselines(comparison),
+        "baselines": {baseline: Verdicts(_overall(comparison))}
+        | {n: _verdicts(c) for n, c in others.items()},
         "results": [_result(row, position, suites) for position, row in enumerate(rows)],
         "noun": comparison.noun,
         "suites": [(suite.name, suite.title) for suite in suites],
@@ -136,18 +141,20 @@ def _trimmed(table: Table) -> dict[str, str]:
     return {"entries": _packed(found.items, "<i4"), "figures": _packed(figures, "<f4")}
 
 
-def _other_baselines(comparison: Comparison) -> dict[int, Answer]:
-    if len(comparison.table.samples) * len(comparison.runs) > MOST_VERDICTS:
-        return {}
-    answers = {}
-    for number, run in enumerate(comparison.runs):
-        if run != comparison.baseline:
-            other = comparison.against(run)
-            answers[number] = answer_of(other)
-            answers[number].entries = [
-                verdict_parts(cell.versus) for row in other.rows for cell in row.cells.values()
-            ]
-    return answers
+def _overall(comparison: Comparison) -> list[tuple[str, str]]:
+    return [
+        verdict_parts(comparison.overall.get(run, NOT_COMPARED), overall_trials(comparison, run))
+        for run in comparison.runs
+    ]
+
+
+def _verdicts(comparison: Comparison) -> Verdicts:
+    entries = [
+        verdict_parts(cell.versus, fewest_trials(cell, row.cells.get(comparison.baseline)))
+        for row in comparison.rows
+        for cell in row.cells.values()
+    ]
+    return Verdicts(_overall(comparison), entries)
 
 
 def _packed(numbers: NDArray[Any], layout: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.numbers import number
 from pts_py.reporting.pages.axis import Axis, axis_over
-from pts_py.reporting.pages.cases import Family, shared_scale, short_names
+from pts_py.reporting.pages.cases import Family, row_names, shared_scale
 from pts_py.reporting.pages.graphs import LEAST_BRACKET, failure_text, unit_line, with_separators
 
 
@@ -45,7 +45,7 @@ def case_graphs(comparison: Comparison, families: Sequence[Family]) -> list[Case
 def _graph(comparison: Comparison, family: Family, run: str) -> CasesGraph:
     rows = [comparison.rows[position] for position in family.results]
     scale, cells = shared_scale(rows), [row.cells[run] for row in rows]
-    shared, names = short_names([row.result.description for row in rows])
+    shared, names = row_names(rows)
     errors = [(cell.se or 0) * scale.factor(cell) for cell in cells]
     values = list(map(scale.value, cells))
     axis = axis_over(0, max(0, *((v or 0) + se for v, se in zip(values, errors, strict=True))))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pts_py.reporting.analysis.case_labels import Labels, labels_of
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Row
 from pts_py.reporting.analysis.numbers import number
@@ -61,17 +62,24 @@ def sweep_charts(
                 by_family.setdefault(family.id, []).append(sweep)
     groups: list[ChartGroup] = []
     for (title, option), by_family in grouped.items():
-        shared, _ = short_names([s.description for own in by_family.values() for s in own])
+        shared, _ = short_names([_others(comparison, s) for own in by_family.values() for s in own])
         charts = [one for own in by_family.values() for one in _charts(comparison, own)]
         groups.append(ChartGroup(f"sweep-{len(groups)}", f"{title} by {option}", shared, charts))
     return groups, left_out
+
+
+def _others(comparison: Comparison, sweep: Sweep) -> Labels:
+    labels = labels_of(comparison.rows[next(iter(sweep.results.values()))])
+    return {label: name for label, name in labels.items() if label != sweep.option}
 
 
 def _charts(comparison: Comparison, found: Sequence[Sweep]) -> Iterator[Chart]:
     """One run's sweeps share a chart. With several runs each sweep has one, with a line a run."""
     rows, runs, numbers = comparison.rows, comparison.primary_runs, comparison.table.run_numbers
     scale = shared_scale([rows[position] for s in found for position in s.results.values()])
-    names = short_names([sweep.description for sweep in found])[1] if len(found) > 1 else [""]
+    names = (
+        short_names([_others(comparison, sweep) for sweep in found])[1] if len(found) > 1 else [""]
+    )
     if len(runs) == 1 and 1 < len(found) <= COLOURS:
         traces = [
             _trace(comparison, sweep, runs[0], scale)._replace(name=name, colour=colour)

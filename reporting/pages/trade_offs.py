@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pts_py.reporting.analysis.backends import BackendTable
+from pts_py.reporting.analysis.case_labels import Labels, labels_of
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell
 from pts_py.reporting.analysis.numbers import number
@@ -14,6 +15,8 @@ from pts_py.reporting.pages.trials import MOST_CASES
 
 # The axis reaches at least this error, so that mere rounding does not stand at its far end.
 _LEAST_REACH = 0.01
+# Variants that agree better than this differ only by rounding, and get no chart.
+_ROUNDING_COSINE = 0.999999
 
 
 def trade_off_charts(
@@ -24,30 +27,35 @@ def trade_off_charts(
     if len(comparison.primary_rows) > 8 * MOST_CASES:
         return
     places = {id(c.sample): n for n, row in enumerate(rows) for c in row.cells.values()}
-    cases = [
-        (
-            " - ".join(filter(None, (table.title, table.description, line.device, line.run))),
-            line.cells,
-        )
-        for table in tables
-        for line in table.lines
-    ] or [(row.result.label, row.cells) for row in rows if row.counted]
-    found = []
-    for label, cells in cases:
+    found: list[tuple[Labels, Chart]] = []
+
+    def add(cells: dict[str, Cell], option: str = "", run: str = "") -> None:
+        """The set-ups are the choices of `option` in one run, or else the runs."""
         positions = [places[id(cell.sample)] for cell in cells.values()]
-        scale = shared_scale([rows[position] for position in positions]) if cells else None
-        if scale and (drawn := _chart(cells, scale, numbers)):
-            found.append((label, drawn._replace(positions=positions)))
+        own = [rows[position] for position in positions]
+        labels = list(map(labels_of, own))
+        names = {key: each.get(option, key) for key, each in zip(cells, labels, strict=True)}
+        if drawn := _chart(cells, names, shared_scale(own), numbers):
+            case = {label: name for label, name in labels[0].items() if label != option}
+            case |= {"Test": own[0].result.title} | ({"Run": run} if run else {})
+            found.append((case, drawn._replace(positions=positions)))
+
+    for table in tables:
+        for line in table.lines:
+            add(line.cells, table.option, line.run if len(numbers) > 1 else "")
+    for row in comparison.primary_rows:
+        agreements = filter(None, (cell.extras.agreement for cell in row.cells.values()))
+        if any(a.against in row.cells and a.cosine < _ROUNDING_COSINE for a in agreements):
+            add(row.cells)
     if 0 < len(found) <= MOST_CASES:
-        shared, names = short_names([label for label, _ in found])
-        charts = [
-            drawn._replace(heading=name if len(found) > 1 else "")
-            for name, (_, drawn) in zip(names, found, strict=True)
-        ]
+        shared, headings = short_names([case for case, _ in found])
+        charts = [d._replace(heading=text) for text, (_, d) in zip(headings, found, strict=True)]
         yield ChartGroup("trade-off", "Speed against Output Error", shared, charts)
 
 
-def _chart(cells: dict[str, Cell], scale: Scale, numbers: dict[str, int]) -> Chart | None:
+def _chart(
+    cells: dict[str, Cell], names: dict[str, str], scale: Scale, numbers: dict[str, int]
+) -> Chart | None:
     """`cells` are by set-up. The one that the others' outputs were compared with stands at 0."""
     agreements = {name: found for name, c in cells.items() if (found := c.extras.agreement)}
     reference = next((a.against for a in agreements.values() if a.against in cells), None)
@@ -65,11 +73,11 @@ def _chart(cells: dict[str, Cell], scale: Scale, numbers: dict[str, int]) -> Cha
             point = Point(error, value, scale.margin(cell))
             own = None if name == cell.run else colour
             words = f"{number(value, 3)} · {words}"
-            traces.append(Trace(name, [point], words, numbers[cell.run], own))
+            traces.append(Trace(names[name], [point], words, numbers[cell.run], own))
             errors += [error] if error > 0 else []
             reach = max(reach, value + min(point.margin, value / 2))
-    if not errors or len(traces) < 2:
+    if reference is None or not errors or len(traces) < 2:
         return None
     across = logarithmic_axis(min(errors), max(_LEAST_REACH, *errors), 10, from_zero=True)
     upward = unit_line(scale.unit, scale.direction, arrow=False), axis_over(0, reach)
-    return chart(traces, (f"Largest error against {reference}", across), upward)
+    return chart(traces, (f"Largest error against {names[reference]}", across), upward)

@@ -7,7 +7,7 @@ from pts_py.reporting.analysis.model import Cell, Row
 from pts_py.reporting.analysis.numbers import number
 from pts_py.reporting.analysis.sentences import percentiles_ms
 from pts_py.reporting.pages.axis import Axis, axis_over, fitting_axis
-from pts_py.reporting.pages.cases import short_names
+from pts_py.reporting.pages.cases import row_names
 from pts_py.reporting.pages.chart import COLOURS, Chart, ChartGroup, Point, Trace, chart
 
 MOST_CASES = 24
@@ -21,7 +21,7 @@ def trial_charts(comparison: Comparison) -> Iterator[ChartGroup]:
     rows = {n: row for n, row in enumerate(comparison.rows) if row.role == "primary"}
     if not 0 < len(rows) <= MOST_CASES or len(comparison.runs) > COLOURS:
         return
-    shared, names = short_names([row.result.label for row in rows.values()])
+    shared, names = row_names(list(rows.values()))
     distributions: dict[str, list[Chart]] = {}
     trials = []
     for (position, row), name in zip(rows.items(), names, strict=True):

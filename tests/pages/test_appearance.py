@@ -128,7 +128,7 @@ def test_the_baseline_is_two_keys_away(visit, three_runs):
 def test_the_keyboard_reaches_every_control(visit, three_runs):
     page = visit(three_runs)
     total = page.evaluate("""() => {
-        const controls = "a, button, select, summary, input:not([type=radio]), input:checked";
+        const controls = "a, button, select, summary, .scroll, input:not([type=radio]), #baseline";
         window.unreached = new Set([...document.querySelectorAll(controls)]
             .filter((control) => control.checkVisibility()));
         addEventListener("focusin", ({ target }) => {

@@ -111,6 +111,7 @@ def test_a_run_with_a_repeated_entry_is_one_run():
     file = replace(file, runs=(run("only"), run("only #2")), results=(again, *file.results[1:]))
     page = parsed(file)
     assert "1 run ·" in text_of(page, "//header")
+    assert "mean" not in text_of(page, "//header")
     assert page.xpath("//*[@id='overview']") == []
 
 

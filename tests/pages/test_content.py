@@ -5,6 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import html
 
+from pts_py.reporting.analysis.comparison import compare
+from pts_py.reporting.analysis.summary import summary
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.pages import downloads, logs
 from pts_py.reporting.pages.axis import axis_over
@@ -33,7 +35,7 @@ def one_result(*entries, **fields):
 
 def test_the_page_reads_whole_without_script(visit, three_runs):
     page = visit(three_runs, script=False)
-    assert "faster than old" in page.inner_text("#sentences")
+    assert "faster than old" in page.inner_text("#sentence")
     assert page.locator("input:visible, button:visible, select:visible").count() == 0
     assert "Changed Processor to Zenith (64 Cores / 128 Threads)." in page.inner_text("#systems")
     assert "1 h 7 min" in page.inner_text("#runs")
@@ -68,6 +70,33 @@ def test_the_page_reads_whole_without_script(visit, three_runs):
     onnx = page.locator(".test").first.text_content()
     assert "Times one model's inference." in onnx
     assert "CPU Temperature Monitor" in onnx
+
+
+def test_the_first_screen_is_the_terminal_s_summary(visit, tmp_path):
+    file = made_up.one_run()
+    expected = summary(compare(file))
+    page = visit(made_up.write_page(tmp_path, file), script=False)
+    assert page.inner_text("h1") == "ONNX Runtime 1.20 on Acme (8 cores)"
+    assert page.inner_text("#sentence") == expected.answer
+    assert "Out of memory" in page.inner_text(".warnings")
+    shown = [
+        line.locator("th, td").all_text_contents() for line in page.locator(".summary tr").all()
+    ]
+    columns = [[column.title, *column.cells] for column in expected.tables[0].columns]
+    assert shown == list(map(list, zip(*columns, strict=True)))
+    box = page.locator(".answer").bounding_box()
+    assert box["y"] + box["height"] < 900
+
+
+@pytest.mark.parametrize(
+    ("samples", "coloured"), [(20, 3), ([9, 12, 10, 11, 8.5, 12], 0), ([20, 20.1], 0)]
+)
+def test_colour_marks_only_a_verdict(samples, coloured):
+    page = parsed(one_result(entry("a", 10), entry("b", samples)))
+    marked = (
+        "//*[contains(@class, 'faster') or contains(@class, 'slower')][not(ancestor::template)]"
+    )
+    assert len(page.xpath(marked)) == coloured
 
 
 def test_versions_stand_beside_the_bars_when_they_differ():
@@ -187,7 +216,7 @@ def test_any_values_give_a_graph_with_every_run(stored, form):
 
 def test_an_empty_file_has_a_page(visit, tmp_path):
     page = visit(made_up.write_page(tmp_path, ResultFile()), "?wins=1&normalize=1")
-    assert page.inner_text("#sentences") == "No result has a value."
+    assert page.inner_text("#sentence") == "No result has a value."
 
 
 def test_every_readable_file_of_the_corpus_shows_every_entry(shared):

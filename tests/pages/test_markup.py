@@ -72,7 +72,9 @@ def test_markup_stays_text_under_every_option(visit, tmp_path):
     path.write_text(render_page(file, about, **options), encoding="utf-8")
 
     page = visit(path)
-    assert page.title() == page.text_content("h1") == page.text_content("#logs pre") == MARKUP
+    assert page.text_content("#logs pre") == MARKUP
+    assert MARKUP in page.title()
+    assert MARKUP in page.text_content("h1")
     assert list(by_run(page.locator("figure.result").first, "data")) == [MARKUP, f"{MARKUP}2"]
     with page.expect_download() as started:
         page.locator("figure.result button").first.click()

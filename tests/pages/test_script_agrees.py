@@ -8,7 +8,8 @@ from pts_py.reporting.analysis import file_transforms as transforms
 from pts_py.reporting.analysis import filters, means
 from pts_py.reporting.analysis.comparison import compare
 from pts_py.reporting.analysis.numbers import number
-from pts_py.reporting.analysis.sentences import answer, verdict_text
+from pts_py.reporting.analysis.sentences import verdict_text
+from pts_py.reporting.analysis.summary import summary
 from pts_py.reporting.pages import script_data
 from pts_py.reporting.pages.axis import axis_over
 from pts_py.reporting.pages.environment import asset
@@ -137,7 +138,7 @@ def test_another_baseline_shows_the_verdicts_that_python_prepared(visit, three_r
     page = visit(three_runs)
     tick(page, "Baseline: big")
     expected = compare(FILE, "big")
-    assert page.locator("#sentences p").all_inner_texts() == answer(expected)
+    assert page.inner_text("#sentence") == summary(expected).answer
     overall = {run: verdict_text(versus) for run, versus in expected.overall.items()}
     assert by_run(page.locator("#geometric-mean"), "em") == overall
     for row in expected.rows[:6]:

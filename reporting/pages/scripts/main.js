@@ -1,9 +1,13 @@
 // Connects the controls to the page.
 
-function showAnswer(view) {
-  const { answer, remarks } = prepared.baselines[view.baseline.index] ?? prepared.baselines[prepared.baseline];
-  byId("sentences").replaceChildren(...answer.map((sentence) => element("p", {}, sentence)));
-  byId("remarks").replaceChildren(...remarks.map((remark) => element("li", {}, remark)));
+const ownAnswer = [...byId("answer").childNodes];
+let answeredFor = prepared.baseline;
+
+function showAnswer({ baseline }) {
+  if (baseline.index === answeredFor) return;
+  answeredFor = baseline.index;
+  const other = byId(`answer-${baseline.index}`);
+  byId("answer").replaceChildren(...(other ? [other.content.cloneNode(true)] : ownAnswer));
 }
 
 function showNotice(view) {

@@ -38,9 +38,12 @@ function showResults(view, settings) {
     result.tableRow.hidden = !shown.has(result);
     result.figure.hidden = !shown.has(result) || replaced.has(result);
     if (result.notableItem) result.notableItem.hidden = !shown.has(result);
-    for (const place of [result.tableRow, result.notableItem]) {
-      place?.querySelector("a").setAttribute("href", `#${replaced.get(result) ?? result.figure.id}`);
-    }
+  }
+  // A link to a condensed result leads to the graph that holds it.
+  const targets = new Map([...replaced].map(([{ figure }, id]) => [`#${figure.id}`, `#${id}`]));
+  for (const link of all(":is(#answer, #notable, #table) a")) {
+    link.dataset.own ??= link.getAttribute("href");
+    link.setAttribute("href", targets.get(link.dataset.own) ?? link.dataset.own);
   }
   for (const chart of all("[data-results]")) {
     chart.hidden = !chart.dataset.results.split(" ").some((position) => shown.has(results[position]));
