@@ -111,7 +111,12 @@ def _details(extras: EntryExtras) -> dict[str, str]:
 
 def _build_notes(row: Row) -> tuple[list[str], dict[str, list[str]]]:
     """Footnotes for the flags and remarks that the runs share, and by run what they do not."""
-    entries = {run: cell.sample.entry for run, cell in row.cells.items()}
+    entries = {
+        run: entry
+        for run, cell in row.cells.items()
+        # Most entries have neither note, and a search of their text is quicker than a look-up.
+        if "compiler-" in (entry := cell.sample.entry).json_text or "-footnote" in entry.json_text
+    }
     builds = {r: b for r, e in entries.items() if isinstance(b := e.note("compiler-options"), dict)}
     flags = {run: str(build.get("compiler-options") or "").split() for run, build in builds.items()}
     footnotes, peculiar = [], dict[str, list[str]]()

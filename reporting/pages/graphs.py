@@ -82,13 +82,19 @@ def graph_id(row: Row) -> str:
     return f"r-{row.result.key[:10]}"
 
 
-def result_graph(row: Row, comparison: Comparison) -> Graph:
+def value_texts(row: Row) -> dict[str, str]:
+    """By run, for the cells that have a value. The table and the graph share them."""
+    cells = row.cells.items()
+    return {run: with_separators(value_text(c)) for run, c in cells if c.value is not None}
+
+
+def result_graph(row: Row, texts: Mapping[str, str], comparison: Comparison) -> Graph:
     result, numbers = row.result, comparison.table.run_numbers
     notes = result_notes(row, comparison)
     graph = Graph(graph_id(row), notes.title, result.description, notes)
     unit = unit_line(result.unit, row.direction)
     if row.kind == "bar":
-        return graph._replace(plot=_result_plot(row, unit, notes, comparison))
+        return graph._replace(plot=_result_plot(row, texts, unit, notes, comparison))
     if row.kind == "series":
         lines = series_lines(row, numbers, unit)
         return graph._replace(plot=_series_plot(row, unit, numbers), lines=lines)
@@ -128,13 +134,11 @@ def verdict_parts(versus: Versus, trials: int | None) -> tuple[str, str]:
 
 
 def table_row(
-    row: Row, label: str, runs: Iterable[str]
+    row: Row, texts: Mapping[str, str], label: str, runs: Iterable[str]
 ) -> tuple[str, str, str, list[tuple[str, str]]]:
     """A result's ID, label and unit, and for each run the style and the markup of its cell."""
     cells = {
-        run: ("", with_separators(value_text(cell)))
-        if cell.value is not None
-        else _wordy_cell(cell, row)
+        run: ("", texts[run]) if run in texts else _wordy_cell(cell, row)
         for run, cell in row.cells.items()
     }
     for style, run in zip(("best", "worst"), best_and_worst(row, row.cells), strict=True):
@@ -169,7 +173,9 @@ def _length(axis: Axis, value: float) -> str:
     return _LENGTHS[round(10 * min(max(axis.place(value), 0), 100))]
 
 
-def _result_plot(row: Row, unit: str, notes: ResultNotes, comparison: Comparison) -> Plot:
+def _result_plot(
+    row: Row, texts: Mapping[str, str], unit: str, notes: ResultNotes, comparison: Comparison
+) -> Plot:
     numbers, is_compared = comparison.table.run_numbers, len(comparison.primary_runs) > 1
     cells, base = row.cells.values(), row.cells.get(comparison.baseline)
     axis = _axis([cell.value + (cell.se or 0) for cell in cells if cell.value is not None])
@@ -186,12 +192,12 @@ def _result_plot(row: Row, unit: str, notes: ResultNotes, comparison: Comparison
         kind, words = (
             verdict_parts(cell.versus, fewest_trials(cell, base)) if is_compared else ("", "")
         )
-        shown = value_text(cell)
+        shown = texts[run]
         bar = Bar(
             numbers[run],
             _LENGTHS[int(length + 0.5) if length < 1000 else 1000],
             _LENGTHS[round(min(error, length, 1000))] if error >= least_bracket else "",
-            with_separators(shown),
+            shown,
             se_text(cell, shown),
             extremes_text(cell),
             marked_unstable(own, cell) if is_unstable(cell) else own,

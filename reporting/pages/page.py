@@ -118,6 +118,7 @@ def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[st
     sweeps, undrawn_sweeps = sweep_charts(comparison, related)
     # A fleet's samples are hosts, which have no order in time.
     trials = () if is_fleet else trial_charts(comparison)
+    texts = list(map(graphs.value_texts, rows))
     titled = downloads.distinct_titles([row.result for row in rows])
     return {
         "comparison": comparison,
@@ -139,10 +140,10 @@ def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[st
         "suites": suites,
         "tests": contents.tests_of(rows, about),
         "table_rows": (
-            graphs.table_row(row, result.label, runs)
-            for row, result in zip(rows, titled, strict=True)
+            graphs.table_row(row, own, result.label, runs)
+            for row, own, result in zip(rows, texts, titled, strict=True)
         ),
-        "graph_at": lambda position: graphs.result_graph(rows[position], comparison),
+        "graph_at": lambda at: graphs.result_graph(rows[at], texts[at], comparison),
         "prepared": lambda: prepared_json(comparison, others, suites, related),
     }
 
