@@ -12,6 +12,7 @@ from pts_py.reporting.analysis.backends import backend_tables
 from pts_py.reporting.analysis.comparison import Comparison, compare
 from pts_py.reporting.analysis.fleet import Fleet, fleet_notes, host_groups
 from pts_py.reporting.catalog_info import About
+from pts_py.reporting.export.experiment import experiment_toml
 from pts_py.reporting.pages import contents, downloads, graphs, systems
 from pts_py.reporting.pages.answer import answer_of
 from pts_py.reporting.pages.backends import backend_view
@@ -101,6 +102,7 @@ def comparison_page(
             caveats=[*options.get("caveats", ()), *(fleet_notes(fleet) if fleet else ())],
             near_matches=[str(match) for match in near_matches(file)],
             command=_command(options, stem),
+            experiment=experiment_toml(file),
             links=options.get("links", ()),
             logs=read_logs(comparison, options.get("logs")),
             downloads=downloads.offered(file, stem, beside),

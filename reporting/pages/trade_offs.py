@@ -27,6 +27,7 @@ def trade_off_charts(
     if len(comparison.primary_rows) > 8 * MOST_CASES:
         return
     places = {id(c.sample): n for n, row in enumerate(rows) for c in row.cells.values()}
+    has_many_tests = len({row.result.title for row in comparison.primary_rows}) > 1
     found: list[tuple[Labels, Chart]] = []
 
     def add(cells: dict[str, Cell], option: str = "", run: str = "") -> None:
@@ -37,7 +38,8 @@ def trade_off_charts(
         names = {key: each.get(option, key) for key, each in zip(cells, labels, strict=True)}
         if drawn := _chart(cells, names, shared_scale(own), numbers):
             case = {label: name for label, name in labels[0].items() if label != option}
-            case |= {"Test": own[0].result.title} | ({"Run": run} if run else {})
+            context = {"Test": own[0].result.title if has_many_tests else "", "Run": run}
+            case |= {label: name for label, name in context.items() if name}
             found.append((case, drawn._replace(positions=positions)))
 
     for table in tables:

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import tomllib
 
 import pytest
 from lxml import etree
@@ -228,6 +229,14 @@ def test_downloads(page, tmp_path):
     assert read_result_file(xml).results[0] == made_up.three_runs().results[0]
     assert "somebody" not in xml.read_text() + data.read_text()
     assert page.inner_text(".command pre") == f"pts-py benchmark {xml.name}"
+
+
+def test_the_experiment_that_repeats_the_result_is_saved(visit, tmp_path):
+    page = visit(made_up.write_page(tmp_path, made_up.one_run()))
+    page.get_by_text("The experiment that repeats it").click()
+    saved = download(page, page.locator(".experiment button"), tmp_path)
+    options = {"model": "ResNet", "batch": [1, 2, 4, 10]}
+    assert tomllib.loads(saved.read_text()) == {"tests": ["py/onnx-1.0.0"], "options": options}
 
 
 def test_each_kind_of_graph_is_saved_as_svg(visit, three_runs, tmp_path):

@@ -74,6 +74,7 @@ function setHidden(isHidden) {
 const ACTIONS = {
   svg: (button) => saveAsSvg(button.closest("figure")),
   download,
+  experiment: () => saveFile("experiment.toml", new Blob([byId("experiment").textContent])),
   print: () => print(),
   invert: () => setHidden((box) => !box.checked),
   "show-all": () => setHidden(() => false),
