@@ -67,10 +67,13 @@ def dry_run_lines(plan: Plan) -> Iterator[str]:
 
 
 def short_names(plan: Plan) -> dict[str, str]:
-    """By a job's title, what sets its case apart."""
+    """By a job's title, what sets its group apart. A paired option's choices run together."""
     tests, names = _cases_by_test(plan), {}
     for title, jobs in tests.items():
         columns = split_labels([described(job.description) for job in jobs]).columns
+        for choice in jobs[0].case.choices:
+            if choice.paired_baseline:
+                columns.pop(choice.label, None)
         for job, name in zip(jobs, case_names(columns, len(jobs)), strict=True):
             names[job.title] = name if name and len(tests) == 1 else f"{title} {name}".strip()
     return {job.title: names.get(job.title, job.title) for job in plan.jobs}

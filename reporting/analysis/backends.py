@@ -38,9 +38,9 @@ def backend_tables(comparison: Comparison) -> list[BackendTable]:
     lines: dict[tuple[str, str, str], dict[tuple[str, str], BackendLine]] = defaultdict(dict)
     for row in comparison.rows:
         for run, cell in row.cells.items():
-            paired, result = cell.extras.paired_option, row.result
-            if not (paired and row.counted):
+            if not ((paired := cell.sample.extras.paired_option) and row.counted):
                 continue
+            result = row.result
             choice, device, others = cell.extras.set_up, "", []
             for option in cell.extras.choices:
                 if option.label in (paired.name, *paired.joined):

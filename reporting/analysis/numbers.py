@@ -20,13 +20,16 @@ def number(value: float, digits: int = 4) -> str:
 def three_digits(value: float) -> str:
     """`0.0202`, `41.7` or `47700`."""
     text = f"{value:#.3g}"
-    return number(float(text), 3) if "e" in text else text.removesuffix(".")
+    if "e" not in text:
+        return text.removesuffix(".")
+    return str(int(float(text))) if 1 < abs(value) < 1e14 else number(float(text), 3)
 
 
 def error_beside(error: float, shown: str) -> str:
     """An SE with the decimals of its value's text, or more if it would read as zero."""
-    text = format(error, _DECIMALS[min(len(shown.partition(".")[2]), 12)])
-    return number(error, 1) if (error and not float(text)) or error >= 1e15 else text
+    decimals = len(shown.partition(".")[2])
+    text = format(error, _DECIMALS[decimals if decimals < 12 else 12])
+    return number(error, 1) if (0 < error < 1 and not float(text)) or error >= 1e15 else text
 
 
 def percent(share: float, *, signed: bool = False) -> str:

@@ -51,8 +51,10 @@ def more_trials_advice(cells: Iterable[Cell]) -> str:
     return _MORE_TRIALS.get(stop or "", "lower --tolerance")
 
 
-def speed_up_text(versus: Versus) -> str:
+def speed_up_text(versus: Versus, trials: int | None) -> str:
     """`1.25x (1.20 to 1.31)`, with a question mark if the verdict is unclear."""
+    if is_too_few(versus, trials):
+        return TOO_FEW
     ratio, low, high = (
         f"{each:.2f}" if 0.1 <= each < 10 else number(each, 2)
         for each in (versus.ratio or 0, versus.low or 0, versus.high or 0)

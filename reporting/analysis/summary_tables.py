@@ -18,7 +18,6 @@ from pts_py.reporting.analysis.numbers import error_beside, percent, three_digit
 from pts_py.reporting.analysis.sentences import (
     TOO_FEW,
     fewest_trials,
-    is_too_few,
     speed_up_text,
     verdict_text,
 )
@@ -237,7 +236,7 @@ def _metric_columns(
 def _verdict_column(
     title: str,
     judged: Sequence[tuple[Versus, int | None] | None],
-    words: Callable[[Versus], str],
+    words: Callable[[Versus, int | None], str],
     metric: int,
 ) -> Column:
     texts: list[str] = []
@@ -248,9 +247,8 @@ def _verdict_column(
             texts.append("baseline" if verdict == "baseline" else "")
             verdicts.append(None)
         else:
-            too_few = is_too_few(*found)
-            texts.append(TOO_FEW if too_few else words(found[0]))
-            verdicts.append(None if too_few else verdict)
+            texts.append(text := words(*found))
+            verdicts.append(None if text is TOO_FEW else verdict)
     return Column(title, texts, "verdict", metric=metric, verdicts=verdicts)
 
 

@@ -77,21 +77,19 @@ def _lines(
     above: list[_Padded], beside: list[_Padded], figures: list[_Padded], indent: str, colour: bool
 ) -> Iterator[str]:
     fits = len(indent) + _room(beside + figures) - len(_GAP) <= COLUMNS
-    headings = [
-        ", ".join(filter(None, map(phrase, (each.column.title or "0" for each in above), names)))
-        for names in zip(*(each.column.cells for each in above), strict=True)
-    ]
+    titles = [each.column.title or "0" for each in above]
+    headings = zip(*(each.column.cells for each in above), strict=True)
     columns = [each.texts for each in beside]
     if len(beside) > 1 and not above:
         columns[0] = _without_repeats(columns[0])
     columns += (_coloured(each) if colour and fits else each.texts for each in figures)
-    last = ""
-    for heading, cells in zip_longest(["", *headings], zip(*columns, strict=True), fillvalue=""):
-        if heading != last:
-            yield from wrapped(last := heading)
-        line = _GAP.join(cells).rstrip()
+    last: Sequence[str] = ()
+    for names, cells in zip_longest([(), *headings], zip(*columns, strict=True), fillvalue=()):
+        if names != last:
+            last = names
+            yield from wrapped(", ".join(filter(None, map(phrase, titles, names))))
         if fits:
-            yield indent + line
+            yield indent + _GAP.join(cells).rstrip()
         else:
             yield from wrapped(_GAP.join(filter(None, map(str.strip, cells))), indent)
 
