@@ -19,10 +19,10 @@ from pts_py.harness.measure.plan import (
     load_plan,
     plan_jobs,
     plan_path,
-    program_digest,
     save_plan,
 )
 from pts_py.harness.measure.prepare import Installer, PreparedJobs, prepare_jobs
+from pts_py.harness.measure.programs import named_programs, profile_digest
 from pts_py.harness.measure.record import journal
 from pts_py.harness.measure.record.journal import Completed, Event, Installed, Resumed
 from pts_py.harness.measure.record.publishable import publishable
@@ -66,6 +66,7 @@ def make_plan(
         jobs=plan_jobs(cases, variants),
         seed=secrets.randbits(32),
         program_digests=_digests(cases),
+        named_programs=_programs(cases),
     )
 
 
@@ -107,7 +108,11 @@ def resume(result: str, installer: Installer) -> Iterator[SavedRun | InputError]
 
 def _digests(cases: list[Case]) -> dict[str, str]:
     profiles = {case.profile.id: case.profile for case in cases}
-    return {id: program_digest(profile) for id, profile in profiles.items()}
+    return {id: profile_digest(profile) for id, profile in profiles.items()}
+
+
+def _programs(cases: list[Case]) -> dict[str, str]:
+    return named_programs({case.profile.id: case.profile for case in cases}.values())
 
 
 def _begin(plan: Plan, installer: Installer, repeated: Source | None) -> SavedRun:
@@ -137,7 +142,11 @@ def _resume(plan: Plan, facts: SystemFacts, events: list[Event], installer: Inst
         id = job.job.case.profile.id
         if job.good and plan.program_digests.get(id, digests[id]) != digests[id]:
             raise InputError(f"The scripts or code of {id} have changed since the run began.")
-    state.plan = replace(plan, program_digests=digests)
+    for path, digest in _programs([job.job.case for job in state.jobs if job.good]).items():
+        if plan.named_programs.get(path, digest) != digest:
+            raise InputError(f"{path} has changed since the run began.")
+    programs = _programs([job.case for job in plan.jobs])
+    state.plan = replace(plan, program_digests=digests, named_programs=programs)
     jobs = [job.job for group in state.groups if not group.stop for job in group.active]
     prepared = prepare_jobs(plan, jobs, installer)
     for event in prepared.events:

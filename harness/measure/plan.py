@@ -4,7 +4,6 @@ It holds paths and variables' values, so it is kept apart from the result, for i
 That it is here also shows that a journal was written in this data folder.
 """
 
-import hashlib
 import json
 import random
 from collections.abc import Sequence
@@ -17,7 +16,7 @@ from msgspec.structs import asdict, replace
 
 from pts_py.harness.catalog.cases import has_option, with_option, without_options
 from pts_py.harness.catalog.locations import BUNDLED_PROFILES
-from pts_py.harness.catalog.model import Case, Choice, Profile
+from pts_py.harness.catalog.model import Case, Choice
 from pts_py.harness.catalog.names import BUNDLED
 from pts_py.harness.catalog.profiles import load_profile
 from pts_py.harness.measure.record.resume import MachineSignature
@@ -77,6 +76,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     machine: MachineSignature = field(default=MachineSignature(), name="surroundings")
     # By profile ID.
     program_digests: dict[str, str] = {}
+    # By path.
+    named_programs: dict[str, str] = {}
 
     def run_id(self, variant: int) -> str:
         return f"{self.id}-{variant}"
@@ -124,16 +125,6 @@ def shuffled(jobs: Sequence[Job], order: random.Random) -> list[Job]:
     """A group's jobs in random order, with the variants of each case next to each other."""
     places = {description: order.random() for description in sorted({j.description for j in jobs})}
     return sorted(order.sample(jobs, len(jobs)), key=lambda job: places[job.description])
-
-
-def program_digest(profile: Profile) -> str:
-    """Of the files that decide what a user's own profile measures. Others have fixed versions."""
-    if profile.repository != "local":
-        return ""
-    patterns = ("*.sh", "*.py", "results-definition.xml", "downloads.xml")
-    files = [path for pattern in patterns for path in sorted(profile.folder.glob(pattern))]
-    content = b"".join(b"".join(path.read_bytes().splitlines()) for path in files)
-    return hashlib.sha256(content).hexdigest()[:12]
 
 
 def _under(variant: Variant, case: Case) -> Case:

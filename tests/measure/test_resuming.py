@@ -217,3 +217,19 @@ def test_a_data_folder_need_not_be_named_in_utf8(start, make_profile, tmp_path, 
     errors = process.communicate()[1]
     assert process.returncode == 0, errors
     assert (folder / "test-results/r/index.html").is_file()
+
+
+def test_a_script_that_a_command_names_must_not_change_within_a_run(pts, start, tmp_path, entries):
+    script = tmp_path / "my job.sh"
+    script.write_text("echo >> calls; [ $(wc -l < calls) = 2 ] && sleep 99; echo Score: 1")
+    figure = ("--template", "Score: #_RESULT_#", "--unit", "Points", "--better", "higher")
+    pts("new-profile", "job", "--command", "sh 'my job.sh'; wc calls", *figure)
+    process = start("benchmark", "./job", *ARGUMENTS)
+    wait_until(lambda: (tmp_path / "calls").exists() and len((tmp_path / "calls").read_text()) == 2)
+    cut(process, signal.SIGINT)
+    original = script.read_text()
+    script.write_text("echo Score: 2")
+    assert "my job.sh has changed" in pts("finish-run", "r", status=2).stderr
+    script.write_text(original)
+    pts("finish-run", "r")
+    assert entries()["", "x"].samples == [1, 1, 1]
