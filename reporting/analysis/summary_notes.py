@@ -129,7 +129,9 @@ def _once(said: Iterable[tuple[str, str]], groups: Sequence[CaseGroup]) -> Itera
             alike.setdefault(_NUMBER.sub("", text), {})[name] = text
     for texts in alike.values():
         worst = max(texts, key=lambda name: list(map(float, _AMOUNT.findall(texts[name]))))
-        if len(texts) >= sum(len(group.recorded) for group in groups):
+        lines = sum(len(group.recorded) for group in groups)
+        # What half of many lines share is about the machine, and needs no name.
+        if len(texts) >= min(lines, max(lines / 2, _MOST_NAMED)):
             yield texts[worst]
         else:
             more = f" and {len(texts) - 1} more" if len(texts) > 1 else ""
