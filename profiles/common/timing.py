@@ -52,6 +52,8 @@ class Timing(NamedTuple):
     per_second: float
     warm_up: WarmUp
     usage: Usage
+    # The calls behind the mean, numbered from the step's first: for a step whose calls differ.
+    counted: Sequence[range] = ()
 
     @property
     def min_ms(self) -> float:
@@ -75,24 +77,28 @@ def measure(step: Step, seconds: float | None = None, clock: Clock = time.perf_c
         return _in_slices(step, turns, seconds, warm)
     before = usage()
     times = repeat(step, seconds, MIN_ITERATIONS, clock)
-    return Timing(times, _mean(times), 1000 / _mean(times), warm, usage().since(before))
+    used, counted = usage().since(before), range(warm.iterations, warm.iterations + len(times))
+    return Timing(times, _mean(times), 1000 / _mean(times), warm, used, [counted])
 
 
 def _in_slices(step: Step, turns: Turns, seconds: float, warm: WarmUp) -> Timing:
     """Time a slice whenever the harness gives this process its turn."""
     slices, used, call_s = [], Usage(), warm.call_ms / 1000
+    numbers, made = [], warm.iterations
     order = turns.ready(seconds, call_s)
     while order.seconds:
         if call_s < LONGEST_LEAD_IN_CALL_S:
-            repeat(step, min(LEAD_IN_S, order.seconds), 1)
+            made += len(repeat(step, min(LEAD_IN_S, order.seconds), 1))
         before = usage()
         slices.append(calls := repeat(step, order.seconds, 1))
         spent = usage().since(before)
         used = used.plus(spent)
+        numbers.append(range(made, made := made + len(calls)))
         order = turns.done(math.fsum(calls) / 1000, len(calls), spent.waiting_s, spent.cpu_s)
-    kept = (calls for place, calls in enumerate(slices) if place not in order.leave_out)
-    mean_ms = _mean(array("d", chain(*kept)))
-    return Timing(array("d", chain(*slices)), mean_ms, 1000 / mean_ms, warm, used)
+    kept = [place for place in range(len(slices)) if place not in order.leave_out]
+    mean_ms = _mean(array("d", chain(*(slices[place] for place in kept))))
+    counted = [numbers[place] for place in kept]
+    return Timing(array("d", chain(*slices)), mean_ms, 1000 / mean_ms, warm, used, counted)
 
 
 def measure_concurrently(steps: Sequence[Step], seconds: float | None = None) -> Timing:

@@ -13,4 +13,5 @@
   <Execute><Test>py/onednn</Test></Execute>
   <Execute><Test>py/numpy</Test></Execute>
   <Execute><Test>py/backends</Test></Execute>
+  <Execute><Test>py/llm</Test></Execute>
 </PhoronixTestSuite>

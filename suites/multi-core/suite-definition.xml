@@ -11,4 +11,5 @@
   <Execute><Test>py/pytorch</Test></Execute>
   <Execute><Test>py/openvino</Test></Execute>
   <Execute><Test>py/onednn</Test></Execute>
+  <Execute><Test>py/llm</Test></Execute>
 </PhoronixTestSuite>

@@ -22,6 +22,7 @@ from pts_py.harness.measure.record.journal import Trial
 from pts_py.harness.measure.settings import Settings
 from pts_py.harness.measure.variants import Variant
 from pts_py.harness.process.supervisor import Finished, Supervisor
+from pts_py.harness.system.conditions import available_memory_mb
 from pts_py.reporting.results.logs import read_end
 
 _STATUS_FILE = "test-exit-status"
@@ -55,8 +56,9 @@ class Launcher:
 
     def prepare(self, supervisor: Supervisor) -> tuple[WorkloadReport, str]:
         """Let the workload build and check what the case needs. Gives any error too."""
+        variables = {"PTS_PY_PREPARE": "1", "PTS_PY_FREE_MB": f"{available_memory_mb():.0f}"}
         try:
-            self.start(supervisor, _SET_UP_TIMEOUT_SECONDS, {"PTS_PY_PREPARE": "1"})
+            self.start(supervisor, _SET_UP_TIMEOUT_SECONDS, variables)
             return self._report(supervisor, supervisor.wait())
         except Failure as failure:
             return WorkloadReport(), str(failure)

@@ -1,0 +1,1 @@
+"""One module for each backend. A trial imports only its own."""
