@@ -16,7 +16,7 @@ from pts_py.harness.catalog.choices import (
     offered,
 )
 from pts_py.harness.catalog.machine import machine_variables
-from pts_py.harness.catalog.model import Case, Choice, Option, OptionPairs, Profile
+from pts_py.harness.catalog.model import Case, Choice, MenuEntry, Option, OptionPairs, Profile
 from pts_py.harness.catalog.own_batch import with_own_batch
 from pts_py.harness.catalog.support import profile_skip
 from pts_py.reporting.errors import InputError, unknown_name
@@ -225,7 +225,17 @@ def _unnamed(profile: Profile, option: Option, mode: Mode) -> list[Choice]:
     takes_all = mode in (Mode.ALL, Mode.BATCH) or (mode is Mode.DEFAULTS and len(entries) == 2)
     if not (takes_all or (option.paired_baseline and not option.unlisted)):
         entries = [default]
+    elif mode is not Mode.ALL:
+        entries = [entry for entry in entries if entry == default or _is_at_hand(profile, entry)]
     return [entry_choice(profile, option, entry) for entry in entries]
+
+
+def _is_at_hand(profile: Profile, entry: MenuEntry) -> bool:
+    if entry.needs != "compiling":
+        return True
+    from pts_py.harness.catalog.requirements import is_installed
+
+    return is_installed(profile, entry.requirements)
 
 
 def _is_excluded(case: Case) -> bool:

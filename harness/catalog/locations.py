@@ -13,6 +13,8 @@ from pts_py.reporting.errors import InputError
 from pts_py.reporting.home import data_home, pts_data_folders
 
 BUNDLED_PROFILES = Path(profiles.__file__).resolve().parent
+# Written last by an install.
+RECORD = "pts-py-install.json"
 
 
 class Kind(NamedTuple):
@@ -27,6 +29,10 @@ PROFILES = Kind("profile", "test-definition.xml", "test-profiles", BUNDLED_PROFI
 SUITES = Kind(
     "suite", "suite-definition.xml", "test-suites", Path(suites.__file__).resolve().parent
 )
+
+
+def environments_root() -> Path:
+    return data_home() / "environments"
 
 
 class Location(NamedTuple):

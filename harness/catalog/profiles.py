@@ -14,7 +14,7 @@ ACCEPTED_KINDS = (
     *("file", "folder", "function", "hub-file", "hub-repository"),
     *("count", "batch", "shapes", "settings", "values"),
 )
-NEEDS = ("nvidia-gpu",)
+NEEDS = ("nvidia-gpu", "compiling")
 _LONGEST_LINEAGE = 16
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from pts_py.harness.catalog.locations import RECORD, environments_root
 from pts_py.harness.catalog.model import REQUIREMENTS, Profile
 from pts_py.reporting.errors import InputError
 
@@ -21,6 +22,16 @@ def pinned_lines(profile: Profile, file_name: str) -> list[str]:
     if path is None and file_name != REQUIREMENTS:
         raise InputError(f"{profile.folder} has no requirements file {file_name}.")
     return list(_lines(path.resolve(), ())) if path else []
+
+
+def is_installed(profile: Profile, file_name: str) -> bool:
+    """Whether an environment was built from these pins. It keeps a copy of them."""
+    pins = pinned_lines(profile, file_name)
+    copies = (environments_root() / profile.id).glob(f"*/{REQUIREMENTS}")
+    return any(
+        copy.read_text("utf-8").splitlines() == pins and copy.with_name(RECORD).exists()
+        for copy in copies
+    )
 
 
 def package_of(requirement: str) -> str:

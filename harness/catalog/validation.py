@@ -161,8 +161,6 @@ def _option_mistakes(profile: Profile, index: int, node: Node) -> Iterator[Input
         yield node.at("Identifier").error(f"Another option is called {option.id!r} too.")
     if option.entries and option.default_entry > len(option.entries):
         yield node.at("DefaultEntry").error(f"The menu has only {len(option.entries)} entries.")
-    if option.paired_baseline and not option.unlisted and any(o.paired_baseline for o in earlier):
-        yield node.at("Paired").error("A second paired option must be Unlisted.")
     if option.paired_baseline not in ("", *_names(option)):
         unknown = unknown_name("entry", option.paired_baseline, _names(option))
         yield node.at("Paired").error(str(unknown))

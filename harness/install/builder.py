@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pts_py.harness.catalog.downloads import read_downloads
+from pts_py.harness.catalog.locations import RECORD
 from pts_py.harness.catalog.model import RUN_SCRIPTS, Profile
 from pts_py.harness.catalog.names import LOCAL
 from pts_py.harness.catalog.shell_scripts import script_command
@@ -15,13 +16,7 @@ from pts_py.harness.errors import Failure
 from pts_py.harness.install.compilers import compiler_options, logged_compilers
 from pts_py.harness.install.files import provide
 from pts_py.harness.install.folders import download_cache, install_folder, remove
-from pts_py.harness.install.records import (
-    RECORD,
-    InstallRecord,
-    fingerprint_of,
-    stamp,
-    write_record,
-)
+from pts_py.harness.install.records import InstallRecord, fingerprint_of, stamp, write_record
 from pts_py.harness.install.scripts import take_note, take_status, with_ancestors_on_path
 from pts_py.harness.install.steps import Steps
 from pts_py.harness.messages import notify

@@ -5,7 +5,7 @@ import shutil
 import sys
 import sysconfig
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -29,7 +29,7 @@ from pts_py.harness.install.records import (
     stamp,
     write_record,
 )
-from pts_py.harness.install.steps import Steps
+from pts_py.harness.install.steps import Steps, compile_progress
 from pts_py.harness.install.variables import inherited_variables
 from pts_py.harness.messages import notify
 from pts_py.harness.pts_variables import is_switched_on
@@ -50,6 +50,7 @@ class PinnedEnvironment(NamedTuple):
     overrides: list[str]
     # The index of CPU builds. Empty if CUDA packages are allowed.
     cpu_index: str
+    compiles: bool
 
     @classmethod
     def of(cls, case: Case, setup: PythonSetup) -> Self:
@@ -69,7 +70,12 @@ class PinnedEnvironment(NamedTuple):
         )
         overrides = [str(local.get(text, text)) for text in setup.pip]
         cpu_index = profile.cpu_index if case.requirements == REQUIREMENTS else ""
-        return cls(profile, parent / name, base_python, pins, overrides, cpu_index)
+        compiles = any(
+            entry.needs == "compiling" and case.chooses(option.id, entry.name)
+            for option in profile.options
+            for entry in option.entries
+        )
+        return cls(profile, parent / name, base_python, pins, overrides, cpu_index, compiles)
 
     @property
     def python(self) -> Path:
@@ -90,7 +96,8 @@ class PinnedEnvironment(NamedTuple):
         try:
             pip = self._create("The install")
             if self.pins or self.overrides:
-                self._fill(pip)
+                with compile_progress(self.log) if self.compiles else nullcontext():
+                    self._fill(pip)
             named = filter(None, map(package_of, [*self.pins, *self.overrides]))
             steps = pip.steps._replace(cwd=self.folder)
             packages = check_imports(steps, self.python, self.profile.python_imports, named)
@@ -132,6 +139,10 @@ class PinnedEnvironment(NamedTuple):
         wanted = self._wanted(pip)
         # Skip compiling if the profile prepares: that step compiles just the modules in use.
         install = ["install", "--no-user", *(["--no-compile"] if self.profile.prepares else [])]
+        if self.compiles:
+            notify("It is compiled once for this processor, which can take 15 minutes of one core.")
+            # Only then does pip pass on the build's count of files.
+            install.append("--verbose")
         caches = [cache / _WHEELS for cache in download_caches()]
         links = [f"--find-links={wheels}" for wheels in caches if os.access(wheels, os.R_OK)]
         # An override such as `numpy` asks for the newest release, which only an index knows.

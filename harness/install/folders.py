@@ -6,6 +6,7 @@ import stat
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from pts_py.harness.catalog.locations import environments_root
 from pts_py.harness.pts_variables import is_switched_on
 from pts_py.reporting.home import data_home, pts_data_folders, typed_path
 
@@ -18,10 +19,6 @@ def installs_root() -> Path:
 
 def install_folder(profile_id: str) -> Path:
     return installs_root() / profile_id
-
-
-def environments_root() -> Path:
-    return data_home() / "environments"
 
 
 def environments_folder(profile_id: str) -> Path:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pts_py.harness.catalog.locations import RECORD
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.catalog.names import parse_id, split_version
 from pts_py.harness.install.folders import (
@@ -11,7 +12,7 @@ from pts_py.harness.install.folders import (
     install_lock,
     remove,
 )
-from pts_py.harness.install.records import RECORD, begun_installs, read_record
+from pts_py.harness.install.records import begun_installs, read_record
 from pts_py.reporting.errors import InputError, unknown_name
 
 

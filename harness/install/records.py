@@ -8,10 +8,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from pts_py.harness.install.folders import environments_root, installs_root
+from pts_py.harness.catalog.locations import RECORD, environments_root
+from pts_py.harness.install.folders import installs_root
 from pts_py.reporting.results.atomic import write_atomically
-
-RECORD = "pts-py-install.json"
 
 
 class InstallRecord(Struct, frozen=True, omit_defaults=True):

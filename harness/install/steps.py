@@ -2,11 +2,14 @@
 
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from pts_py.harness.errors import Failure
+from pts_py.harness.messages import notify
 from pts_py.harness.process.supervisor import Supervisor
 from pts_py.reporting.results.logs import read_end
 
@@ -14,6 +17,7 @@ from pts_py.reporting.results.logs import read_end
 _TIMEOUT_SECONDS = 24 * 60 * 60
 _TAIL_BYTES = 16 * 1024
 _LONGEST_QUOTE = 300
+_COMPILED = re.compile(r"^ *\[ *(\d+/\d+|\d+%)\]", re.MULTILINE)
 _TELLING = re.compile(r"error\b|not found|no such file|cannot ", re.IGNORECASE)
 
 
@@ -41,6 +45,25 @@ class Steps(NamedTuple):
         line = telling_line(self.log)
         said = f" It said: {line!r}." if line else ""
         return Failure(f"{self.task} failed: {cause}.{said} The log is {self.log}")
+
+
+@contextmanager
+def compile_progress(log: Path, every_seconds: float = 20) -> Iterator[None]:
+    """Meanwhile, say how far Ninja or Make has come in the log."""
+    done = threading.Event()
+
+    def watch() -> None:
+        said = ""
+        while not done.wait(every_seconds):
+            counts = _COMPILED.findall(read_end(log, _TAIL_BYTES))
+            if counts and said != (said := counts[-1].replace("/", " of ")):
+                notify(f"Compiling: {said}")
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def telling_line(log: Path) -> str:

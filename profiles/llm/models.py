@@ -119,5 +119,5 @@ def _header(path: Path) -> tuple[int, dict[str, Any]]:
 def _read(path: Path, offset: int, kind: str, shape: tuple[int, ...]) -> Floats:
     values = np.fromfile(path, _STORED_TYPES[kind], math.prod(shape), offset=offset).reshape(shape)
     if kind == "BF16":
-        return np.left_shift(values, 16, dtype=np.uint32).view(np.float32)
+        values = np.left_shift(values, 16, dtype=np.uint32).view(np.float32)
     return values.astype(np.float32, copy=False)

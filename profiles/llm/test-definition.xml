@@ -25,9 +25,9 @@
   <TestSettings>
     <Trials><Least>3</Least><Most>10</Most><CaseSeconds>12</CaseSeconds><TimeoutSeconds>3600</TimeoutSeconds></Trials>
     <DefaultCase>model=SmolLM2-135M</DefaultCase>
-    <OnRequest>backend=llama.cpp</OnRequest>
     <OnRequest>device=CPU; weights=f16</OnRequest>
     <OnRequest>device=CUDA,Intel GPU; weights=f32</OnRequest>
+    <OnRequest>device=CUDA; backend=llama.cpp</OnRequest>
     <OnRequest>weights=int8</OnRequest>
     <Exclude>model=menu,folder; weights=Stored</Exclude>
     <Exclude>model=.gguf; weights=f32,f16,int8,int4</Exclude>
@@ -120,6 +120,7 @@
           <Name>llama.cpp</Name>
           <Value>llama.cpp</Value>
           <Requirements>requirements-llama-cpp.txt</Requirements>
+          <Needs>compiling</Needs>
         </Entry>
       </Menu>
     </Option>

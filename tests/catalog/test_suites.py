@@ -94,4 +94,4 @@ def test_virtual_suites(zipper, shelf):
     assert names("pts/all") == {"zipper", "io"}
     assert names("pts/everything") == {"zipper", "io", "old"}
     assert (names("pts/processor"), names("pts/smp")) == ({"zipper"}, {"io"})
-    assert names("py/all") == FRAMEWORKS | {"backends"}
+    assert names("py/all") == FRAMEWORKS | {"backends", "llm"}

@@ -9,7 +9,9 @@ from tests.models.conftest import PROFILES
 
 
 def pins(path):
-    lines = pinned_lines(load_profile(path.parent), path.name)
+    lines = [
+        line.partition(" --")[0] for line in pinned_lines(load_profile(path.parent), path.name)
+    ]
     return {pin.name.removesuffix("-gpu"): pin.specifier for pin in map(Requirement, lines)}
 
 

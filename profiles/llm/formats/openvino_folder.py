@@ -1,17 +1,19 @@
 """A folder that OpenVINO GenAI loads, made by its own reader of GGUF files."""
 
 import hashlib
-import shutil
+import math
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pts_py.profiles.common.runtimes.openvino_model import core, ov
+from pts_py.profiles.common.runtimes.openvino_model import core
 from pts_py.profiles.common.workload import Skip, brief
+from pts_py.profiles.llm.architecture import Architecture
 from pts_py.profiles.llm.formats.gguf_file import write_gguf
 from pts_py.profiles.llm.models import Model
 
+import openvino as ov  # isort: skip
 import openvino_genai as genai  # isort: skip
 
 _GRAPH = "openvino_model.xml"
@@ -33,24 +35,37 @@ def write_folder(model: Model, weights: str, own_file: Path | None, folder: Path
             raise Skip(f"OpenVINO GenAI cannot read this file: {brief(error)}") from None
         raise
     folder.mkdir()
+    graph = core().read_model(scratch / _GRAPH)
     if weights == "f32":
-        ov.save_model(_widened(scratch / _GRAPH, model), folder / _GRAPH, compress_to_fp16=False)
-    else:
-        for part in scratch.glob("openvino_model.*"):
-            shutil.move(part, folder)
+        _widen(graph, model)
+    if model.architecture.stretch:
+        _stretch(graph, model.architecture)
+    ov.save_model(graph, folder / _GRAPH, compress_to_fp16=False)
 
 
-def _widened(path: Path, model: Model) -> Any:
-    """The f16 graph with the exact matrices. Its constants have no names, so content tells them."""
+def _stretch(graph: Any, sizes: Architecture) -> None:
+    """The reader leaves out the stretch of the rotary frequencies."""
+    plain = sizes._replace(stretch=()).frequencies
+    for node in graph.get_ordered_ops():
+        fits = node.get_type_name() == "Constant" and math.prod(node.shape) == len(plain)
+        if (
+            fits
+            and node.get_element_type() == ov.Type.f32
+            and np.allclose(node.data.ravel(), plain)
+        ):
+            stretched = sizes.frequencies.astype(np.float32).reshape(node.data.shape)
+            node.output(0).replace(ov.op.Constant(stretched).output(0))
+
+
+def _widen(graph: Any, model: Model) -> None:
+    """Put in the exact matrices for the f16 ones. These have no names, so content tells them."""
     matrices = (name for name, shape in model.architecture.tensors().items() if shape[1:])
     names = {_digest(model.tensor(name).astype(np.float16)): name for name in matrices}
-    graph = core().read_model(path)
     for node in graph.get_ordered_ops():
         source = node.input_value(0).node if node.get_type_name() == "Convert" else None
         if source and source.get_type_name() == "Constant" and len(source.shape) == 2:
             exact = ov.op.Constant(model.tensor(names[_digest(source.data)]))
             node.output(0).replace(exact.output(0))
-    return graph
 
 
 def _digest(values: Any) -> bytes:

@@ -43,6 +43,7 @@ class Backend(Runtime):
         self._batch = llama.llama_batch_init(self._most, 0, 1)
         self._logits = np.empty((setup.batch, setup.architecture.vocabulary), np.float32)
         self._depth = 0
+        self._chosen: list[int] = []
         self.version = f"llama-cpp-python {llama.__version__}"
         self.activations = setup.weights if setup.weights in ("f32", "f16") else "int8"
 
@@ -81,7 +82,7 @@ class Backend(Runtime):
                 if position == last:
                     self._logits[sequence] = self._logits_at(place)
         self._depth = last + 1
-        self._chosen: list[int] = self._logits.argmax(-1).tolist()
+        self._chosen = self._logits.argmax(-1).tolist()
         return self._chosen
 
     def _logits_at(self, place: int) -> Floats:

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from pts_py.profiles.common.runtimes.openvino_model import core, ov, require_device
+from pts_py.profiles.common.runtimes.openvino_model import core, require_device
 from pts_py.profiles.llm.architecture import END
 from pts_py.profiles.llm.reference import Answer, Ids, log_softmax
 from pts_py.profiles.llm.runtime import Runtime, Setup
 
 # After the module above, which spares OpenVINO's import its slowest part.
+import openvino as ov  # isort: skip
 import openvino_genai as genai  # isort: skip
 
 _CACHE_TYPES = {"f32": "f32", "f16": "f16"}
