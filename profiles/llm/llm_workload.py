@@ -89,7 +89,7 @@ def describe(report: Report, runtime: Runtime, stored: Stored | None) -> None:
     report.facts = {
         "runtime": runtime.name,
         "device": runtime.device,
-        "precision": runtime.activations,
+        "precision": setup.weights,
         "input_shape": f"{setup.batch}x{setup.prompt}",
         "batch": setup.batch,
     }

@@ -1,7 +1,7 @@
 """A folder that OpenVINO GenAI loads, made by its own reader of GGUF files."""
 
 import hashlib
-import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -38,34 +38,34 @@ def write_folder(model: Model, weights: str, own_file: Path | None, folder: Path
     graph = core().read_model(scratch / _GRAPH)
     if weights == "f32":
         _widen(graph, model)
-    if model.architecture.stretch:
-        _stretch(graph, model.architecture)
+    _set_frequencies(graph, model.architecture)
     ov.save_model(graph, folder / _GRAPH, compress_to_fp16=False)
 
 
-def _stretch(graph: Any, sizes: Architecture) -> None:
-    """The reader leaves out the stretch of the rotary frequencies."""
+def _set_frequencies(graph: Any, sizes: Architecture) -> None:
+    """The reader rounds the rotary frequencies to f16, and leaves out their stretch."""
     plain = sizes._replace(stretch=()).frequencies
-    for node in graph.get_ordered_ops():
-        fits = node.get_type_name() == "Constant" and math.prod(node.shape) == len(plain)
-        if (
-            fits
-            and node.get_element_type() == ov.Type.f32
-            and np.allclose(node.data.ravel(), plain)
-        ):
-            stretched = sizes.frequencies.astype(np.float32).reshape(node.data.shape)
-            node.output(0).replace(ov.op.Constant(stretched).output(0))
+    for output, values in _halves(graph):
+        if values.size == plain.size and np.allclose(values.ravel(), plain, 1e-3, 1e-7):
+            exact = sizes.frequencies.astype(np.float32).reshape(values.shape)
+            output.replace(ov.op.Constant(exact).output(0))
 
 
 def _widen(graph: Any, model: Model) -> None:
     """Put in the exact matrices for the f16 ones. These have no names, so content tells them."""
     matrices = (name for name, shape in model.architecture.tensors().items() if shape[1:])
     names = {_digest(model.tensor(name).astype(np.float16)): name for name in matrices}
+    for output, values in _halves(graph):
+        if values.ndim == 2:
+            output.replace(ov.op.Constant(model.tensor(names[_digest(values)])).output(0))
+
+
+def _halves(graph: Any) -> Iterator[tuple[Any, Any]]:
+    """Each f16 constant's values, with the output that widens them."""
     for node in graph.get_ordered_ops():
         source = node.input_value(0).node if node.get_type_name() == "Convert" else None
-        if source and source.get_type_name() == "Constant" and len(source.shape) == 2:
-            exact = ov.op.Constant(model.tensor(names[_digest(source.data)]))
-            node.output(0).replace(exact.output(0))
+        if source and source.get_type_name() == "Constant" and source.data.dtype == np.float16:
+            yield node.output(0), source.data
 
 
 def _digest(values: Any) -> bytes:

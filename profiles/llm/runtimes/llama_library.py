@@ -82,7 +82,7 @@ class Backend(Runtime):
                 if position == last:
                     self._logits[sequence] = self._logits_at(place)
         self._depth = last + 1
-        self._chosen = self._logits.argmax(-1).tolist()
+        self._chosen = list(map(int, self._logits.argmax(-1)))
         return self._chosen
 
     def _logits_at(self, place: int) -> Floats:
