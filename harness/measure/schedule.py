@@ -24,6 +24,7 @@ class Schedule:
 
     def __init__(self, state: RunState, groups: list[Group], clock: Clock) -> None:
         self._settings = settings = state.plan.settings
+        self._has_variants = len(state.plan.variants) > 1
         self._virtual = state.plan.machine.virtual is not False
         # At least one each, so that a batch of skipped cases has a share too.
         ours, whole = (sum(bool(g.active) for g in each) or 1 for each in (groups, state.groups))
@@ -44,7 +45,7 @@ class Schedule:
         return group.trials > 0 and self._elapsed + group.seconds_per_round > self._allowed
 
     def limits(self, group: Group) -> Limits:
-        return self._settings.limits(group.profile, self._virtual, len(group.jobs) > 1)
+        return self._settings.limits(group.profile, self._virtual, self._has_variants)
 
     def next_round(self, groups: list[Group]) -> list[Group]:
         self._rounds += 1

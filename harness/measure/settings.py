@@ -48,13 +48,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     sensors: tuple[str, ...] = ()
     sensor_interval: float = 1
 
-    def limits(self, profile: Profile, virtual: bool = True, paired: bool = False) -> Limits:
+    def limits(self, profile: Profile, virtual: bool = True, has_variants: bool = False) -> Limits:
         tolerance = self.tolerance_percent / 100
         if self.trials:
             return Limits(tolerance, self.trials, self.trials, 0, math.inf, fixed=True)
         own_least = profile.limits.least
         # A regression check widens its interval instead, as it may stop after any round.
-        if self.loss_limit_percent is not None and paired:
+        percent = self.loss_limit_percent if has_variants else None
+        if percent is not None:
             own_least = min(own_least, _LEAST_FOR_A_CHECK)
         least = max(own_least * self.trial_multiple, self.min_trials)
         open_ended = self.budget_seconds or self.min_case_seconds
@@ -69,7 +70,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             math.inf if asked_for_more else profile.limits.case_seconds,
             fixed=False,
             virtual=virtual,
-            loss_limit=None if self.loss_limit_percent is None else self.loss_limit_percent / 100,
+            loss_limit=None if percent is None else percent / 100,
         )
 
     def timeout(self, profile: Profile) -> float:

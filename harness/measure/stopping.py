@@ -36,6 +36,8 @@ class Question(NamedTuple):
     baseline: Samples = MappingProxyType({})
     # 1 where more is better, and -1 where less is.
     direction: int = 1
+    # Whether a regression check judges the ratio, as it does those of variants.
+    is_checked: bool = True
 
     @property
     def gains(self) -> list[float]:
@@ -116,7 +118,7 @@ def _excess(question: Question, limits: Limits) -> float:
         return math.inf
     if question.baseline and limits.loss_limit is not None:
         margin = abs(fmean(question.gains) - math.log1p(-limits.loss_limit))
-        return _LOOKS_WIDENING * width / max(margin, 1e-12)
+        return _LOOKS_WIDENING * width / max(margin, 1e-12) if question.is_checked else 0
     if question.baseline:
         return width / _useful_width(fmean(question.gains), limits.tolerance)
     excess = width / limits.tolerance

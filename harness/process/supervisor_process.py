@@ -74,7 +74,11 @@ class _Children:
             if ready:
                 os.read(self._woken, 4096)
             if seconds >= timeout:
-                os.killpg(pid, signal.SIGKILL)
+                try:
+                    os.killpg(pid, signal.SIGKILL)
+                except PermissionError:
+                    # It runs as another user, as under `sudo`, and cannot be waited for.
+                    return -signal.SIGKILL, True, seconds, 0, 0
                 timed_out = True
 
     def end(self) -> None:

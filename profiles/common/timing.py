@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import threading
 import time
 from array import array
@@ -41,6 +42,7 @@ class WarmUp(NamedTuple):
     iterations: int
     # False if the calls were still getting quicker when the warm-up ran out.
     settled: bool
+    # From one call to the next, in the last windows.
     call_ms: float
 
 
@@ -74,27 +76,36 @@ def measure(step: Step, seconds: float | None = None, clock: Clock = time.perf_c
     seconds = trial_seconds() if seconds is None else seconds
     warm = warm_up(step, seconds, clock)
     if turns := connect():
-        return _in_slices(step, turns, seconds, warm)
+        return in_slices(step, turns, seconds, warm, clock)
     before = usage()
     times = repeat(step, seconds, MIN_ITERATIONS, clock)
     used, counted = usage().since(before), range(warm.iterations, warm.iterations + len(times))
     return Timing(times, _mean(times), 1000 / _mean(times), warm, used, [counted])
 
 
-def _in_slices(step: Step, turns: Turns, seconds: float, warm: WarmUp) -> Timing:
+def in_slices(step: Step, turns: Turns, seconds: float, warm: WarmUp, clock: Clock) -> Timing:
     """Time a slice whenever the harness gives this process its turn."""
-    slices, used, call_s = [], Usage(), warm.call_ms / 1000
-    numbers, made = [], warm.iterations
-    order = turns.ready(seconds, call_s)
+    slices: list[Sequence[float]] = []
+    used, call_s, numbers, made = Usage(), warm.call_ms / 1000, [], warm.iterations
+
+    # A slice that ended on the clock would end after a slow call, and the next lead-in would drop
+    # the quick ones that follow it. So counts are drawn beforehand, and out of step with any cycle.
+    def calls_in(span: float) -> int:
+        return max(1, int(span / call_s + random.random()))
+
+    order, is_uneven = turns.ready(seconds, call_s), True
     while order.seconds:
+        lead_in: Sequence[float] = ()
         if call_s < LONGEST_LEAD_IN_CALL_S:
-            made += len(repeat(step, min(LEAD_IN_S, order.seconds), 1))
-        before = usage()
-        slices.append(calls := repeat(step, order.seconds, 1))
-        spent = usage().since(before)
+            count = calls_in(min(LEAD_IN_S, order.seconds)) + random.randint(0, is_uneven)
+            made += len(lead_in := repeat(step, 0, count, clock))
+        before, started = usage(), clock()
+        slices.append(calls := repeat(step, 0, calls_in(order.seconds), clock))
+        elapsed, spent = clock() - started, usage().since(before)
         used = used.plus(spent)
         numbers.append(range(made, made := made + len(calls)))
-        order = turns.done(math.fsum(calls) / 1000, len(calls), spent.waiting_s, spent.cpu_s)
+        is_uneven = max(chain(lead_in, calls)) > 1.5 * min(chain(lead_in, calls))
+        order = turns.done(elapsed, len(calls), spent.waiting_s, spent.cpu_s)
     kept = [place for place in range(len(slices)) if place not in order.leave_out]
     mean_ms = _mean(array("d", chain(*(slices[place] for place in kept))))
     counted = [numbers[place] for place in kept]
@@ -114,17 +125,21 @@ def warm_up(step: Step, seconds: float, clock: Clock = time.perf_counter) -> War
     window_s = min(seconds * WINDOW_SHARE, LONGEST_WINDOW_S)
     best, calm, iterations = first_ms, 0, 1
     deadline = clock() + MAX_WARM_UP_S
+    starts: list[tuple[float, int]] = []
     for window in range(MAX_WINDOWS):
+        starts.append((clock(), iterations))
         times = sorted(repeat(step, window_s, 1, clock))
         iterations += len(times)
+        since, calls_before = starts[-CALM_WINDOWS:][0]
+        call_ms = 1000 * (clock() - since) / (iterations - calls_before)
         median = times[len(times) // 2]
         best, calm = (median, 0) if median < best * (1 - IMPROVEMENT) else (best, calm + 1)
         # The longer the calls took to speed up, the longer the tail that is still to come.
         if calm >= max(window // 3, 1 if median >= SLOW_CALL_S * 1000 else CALM_WINDOWS):
-            return WarmUp(first_ms, iterations, True, median)
+            return WarmUp(first_ms, iterations, True, call_ms)
         if clock() > deadline and iterations > CALM_WINDOWS:
             break
-    return WarmUp(first_ms, iterations, False, median)
+    return WarmUp(first_ms, iterations, False, call_ms)
 
 
 def repeat(
@@ -158,7 +173,7 @@ class _Callers:
         self.seconds = seconds
         self.warm_ups: list[WarmUp] = []
         self.times: list[Sequence[float]] = []
-        self.errors: list[Exception] = []
+        self.errors: list[BaseException] = []
 
     def run(self) -> Timing:
         (first_ms,) = repeat(self.steps[0], 0, 1)
@@ -186,7 +201,7 @@ class _Callers:
             self._call_until_all_have(self.warm_ups, step)
             self.times.append(repeat(step, self.seconds, MIN_ITERATIONS))
             self._call_until_all_have(self.times, step)
-        except Exception as error:
+        except BaseException as error:
             self.errors.append(error)
 
     def _call_until_all_have(self, done: Sequence[object], step: Step) -> None:

@@ -65,7 +65,7 @@ def paired_coverage(noise, sd, experiments, seed=1):
 
 def checked(a, b, limit=0.05):
     """The outcome of a regression check on these trials, and how many it took."""
-    limits = Settings(loss_limit_percent=100 * limit).limits(PROFILE, paired=True)
+    limits = Settings(loss_limit_percent=100 * limit).limits(PROFILE, has_variants=True)
     if trials := trials_until_stop(a, b, limits=limits):
         stop = stop_reason([question(a[:trials], b[:trials])], trials, 0, limits)
         found = versus(a[:trials], b[:trials], paired=True, stop=stop)

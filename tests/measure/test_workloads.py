@@ -160,3 +160,10 @@ def test_only_cycles_that_another_process_hit_are_left_out():
     mixed = [changed.get(cycle, usual) for cycle, usual in enumerate(steady)]
     assert slices.hit_cycles([steady, mixed]) == [2]
     assert slices.hit_cycles([mixed, mixed]) == []
+
+
+def test_one_that_hangs_times_out_alone(pts, function, entries):
+    code = f"{LOGGING}\n    if os.environ.get('B'): time.sleep(99)"
+    pts(*function(code, seconds=0.05), *PAIR, "--variant=c", "--timeout", 3, status=1)
+    assert [len(entry.samples) for entry in entries().values()] == [2, 0, 2]
+    assert "timed out after 3" in entries()["", "b"].data["error"]

@@ -1,4 +1,5 @@
 import itertools
+import random
 import threading
 import time
 
@@ -6,7 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pts_py.profiles.common.timing import MIN_ITERATIONS, measure, measure_concurrently
+from pts_py.profiles.common.timing import (
+    MIN_ITERATIONS,
+    in_slices,
+    measure,
+    measure_concurrently,
+    warm_up,
+)
+from pts_py.profiles.common.turns import Order
 from pts_py.profiles.common.workload import Report
 
 
@@ -94,3 +102,34 @@ def test_one_failing_caller_ends_the_others():
 
     with pytest.raises(RuntimeError, match="out of memory"):
         measure_concurrently([lambda: None, broken], 0.01)
+
+
+class LoneTurns:
+    """Orders slices as the harness does, until the trial's time is used."""
+
+    def ready(self, seconds, call_seconds):
+        self.left, self.length = seconds, max(0.04, call_seconds)
+        return self.done(0)
+
+    def done(self, seconds, *_):
+        self.left -= seconds
+        return Order(self.length * random.uniform(0.5, 1.5) if self.left > 0 else 0)
+
+
+@pytest.mark.parametrize(
+    "cycle", [[1] * 19 + [100], [1] * 19 + [2], [5] * 7 + [80], [10, 100], [20, 30, 50, 90]]
+)
+def test_slices_give_the_mean_of_calls_that_are_uneven(cycle):
+    random.seed(0)
+
+    def trial():
+        durations, now = itertools.cycle(cycle), [0.0]
+
+        def step():
+            now[0] += next(durations) / 1000
+
+        warm = warm_up(step, 1, lambda: now[0])
+        return in_slices(step, LoneTurns(), 1, warm, lambda: now[0]).times_ms
+
+    calls = [ms for _ in range(200) for ms in trial()]
+    assert sum(calls) / len(calls) == pytest.approx(sum(cycle) / len(cycle), rel=0.03)

@@ -73,17 +73,20 @@ class Worker:
         if order is not None:
             os.write(self._orders, json.dumps(order).encode() + b"\n")
             self._supervisor.signal(signal.SIGCONT)
-        watched, patience = [self._answers, self._supervisor.fileno()], _IDLE_SECONDS
-        while not (
-            ready := select.select(watched, [], [], patience if may_be_blocked else None)[0]
-        ):
-            if cpu == (cpu := self._cpu_so_far()):
+        watched, ready = [self._answers, self._supervisor.fileno()], list[int]()
+        # Only the worker's own turns count towards its time limit.
+        deadline = started + self.launcher.timeout - self._seconds
+        while not ready and (left := deadline - time.perf_counter()) > 0:
+            ready, _, _ = select.select(watched, [], [], min(left, _IDLE_SECONDS))
+            if not ready and may_be_blocked and cpu == (cpu := self._cpu_so_far()):
                 raise Stuck
         if self._answers in ready:
             self._supervisor.signal(signal.SIGSTOP)
             self.answer = json.loads(os.read(self._answers, select.PIPE_BUF))
         else:
-            self.finished = self._supervisor.wait()
+            if not ready:
+                self._supervisor.signal(signal.SIGKILL)
+            self.finished = self._supervisor.wait()._replace(timed_out=not ready)
         self._seconds += time.perf_counter() - started
 
     def close(self) -> None:

@@ -134,6 +134,7 @@ class Group:
                 samples,
                 {} if base is job else base.samples.get(key, {}),
                 -1 if job.labels[key].proportion == "LIB" else 1,
+                is_checked=job.job.variant != base.job.variant,
             )
             for job, base in (*pairs, *alone)
             for key, samples in job.samples.items()
