@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pts_py.harness.catalog.model import Case
 from pts_py.harness.errors import Failure
@@ -48,6 +49,8 @@ def prepare_jobs(plan: Plan, jobs: list[Job], installer: Installer) -> PreparedJ
                 prepared.events.append(JobFailed(job.index, str(failure)))
             else:
                 environment = installation.environment | {"PTS_PY_RUN": plan.run_id(job.variant)}
+                if any(choice.kind == "function" for choice in job.case.choices):
+                    environment["PTS_PY_START_FOLDER"] = str(Path.cwd())
                 installation = installation._replace(environment=environment)
                 _prepare(Launcher(job, variant, installation, plan.settings), supervisor, prepared)
     return prepared

@@ -2,45 +2,50 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from pts_py.profiles.common.graph import Graph, read_graph
-from pts_py.profiles.common.inference import Request, run_inference
-from pts_py.profiles.common.inputs import Inputs, add_input_options, make_inputs
-from pts_py.profiles.common.models.answers import full_precision
-from pts_py.profiles.common.models.registry import GENERATED, RESOLUTION, TOKENS, onnx_file
-from pts_py.profiles.common.shapes import InputSpec
+from pts_py.profiles.common import conversions
+from pts_py.profiles.common.cache import Made, cache_folder
+from pts_py.profiles.common.cycle import Request, in_turn
+from pts_py.profiles.common.digests import content_hash
+from pts_py.profiles.common.graph import read_graph
+from pts_py.profiles.common.inference import run_inference
+from pts_py.profiles.common.inputs import Inputs, digest
+from pts_py.profiles.common.model_options import channels_last, cuda_graph, model_parser
+from pts_py.profiles.common.models.answers import checked_precision
+from pts_py.profiles.common.models.registry import GENERATED, RESOLUTION, TOKENS
+from pts_py.profiles.common.own.exports import onnx_export
+from pts_py.profiles.common.packages import naming_packages, versions
+from pts_py.profiles.common.sources import Source, source_of
 from pts_py.profiles.common.workload import (
     BadInput,
-    Parser,
     Report,
     Skip,
+    WorkloadError,
     positive,
     run_workload,
     thread_count,
 )
 
+Options = argparse.Namespace
+
 
 class Loaded(NamedTuple):
-    requests: Sequence[Request]
+    callers: Sequence[Request]
     inputs: Inputs
     load_ms: float
     version: str
-    # Called after an inference, as Torch tells its settings only through its output.
-    settings: Callable[[], dict[str, str]]
-    facts: Callable[[], dict[str, str]]
+    settings: dict[str, str]
+    facts: dict[str, str]
+    # The milliseconds of the steps that are taken once, such as the export.
+    costs: dict[str, float]
 
 
-def parse_options() -> argparse.Namespace:
-    parser = Parser()
-    parser.add_argument("--model", required=True)
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+def parse_options() -> Options:
+    parser = model_parser()
     parser.add_argument("--backend", choices=BACKENDS, required=True)
     parser.add_argument("--resolution", type=positive, default=RESOLUTION)
     parser.add_argument("--sequence", type=positive, default=TOKENS)
-    parser.add_argument("--threads", default="auto")
-    add_input_options(parser)
     options = parser.parse_args()
     if options.model not in GENERATED and (
         options.resolution != RESOLUTION or options.sequence != TOKENS
@@ -48,100 +53,158 @@ def parse_options() -> argparse.Namespace:
         raise BadInput("give the sizes of your own model with --option shape=...")
     if options.sequence != TOKENS and (options.shape or options.inputs):
         raise BadInput("the sequence option cannot be combined with shape or inputs")
+    has_layouts = options.backend.startswith("torch") or (
+        (options.backend, options.device) == ("onnxruntime", "cuda")
+    )
+    if options.layout != "auto" and not has_layouts:
+        raise Skip("this backend chooses its own layout")
     return options
 
 
-def model_file(options: argparse.Namespace) -> Path:
-    if options.model in GENERATED:
-        return onnx_file(options.model, options.resolution)
-    return Path(options.model)
-
-
-def inputs_for(
-    specs: Sequence[InputSpec], options: argparse.Namespace, graph: Graph | None = None
-) -> Inputs:
-    sizes = [options.sequence] if options.model in GENERATED else []
-    return make_inputs(
-        specs, options.batch, options.shape, options.inputs, sizes, options.input, graph
-    )
-
-
 # Each runtime is imported by its own loader: a trial pays for one alone, with telemetry off.
-def load_torch(options: argparse.Namespace, _precision: str) -> Loaded:
-    if options.model not in GENERATED:
+def load_torch(source: Source, options: Options) -> Loaded:
+    if type(source) is Source:
         raise Skip("Torch does not run ONNX files")
-    from pts_py.profiles.common.runtimes.torch_model import TorchModel
+    from pts_py.profiles.common.runtimes.torch_model import TorchModel, TorchSetup
 
-    inputs = inputs_for(GENERATED[options.model].network(options.resolution).inputs, options)
-    model = TorchModel(
-        options.model,
-        inputs,
-        threads=thread_count(options.threads),
-        device=options.device,
-        resolution=options.resolution,
+    inputs, mode = source.inputs(), "eager" if options.backend == "torch" else "ahead"
+    how = (options.device, options.precision, mode, channels_last(options))
+    setup = TorchSetup(thread_count(options.threads), *how, cuda_graph(options, inputs))
+    m = TorchModel(source, inputs, setup)
+    return Loaded([m.request], inputs, m.load_ms, m.version, m.settings, m.facts, m.costs)
+
+
+def load_onnx_runtime(source: Source, options: Options) -> Loaded:
+    from pts_py.profiles.common.runtimes.ort_model import (
+        TENSORRT_PRECISIONS,
+        OrtModel,
+        SessionSetup,
     )
-    return Loaded([model], inputs, model.load_ms, model.version, model.settings, model.facts)
 
-
-def load_onnx_runtime(options: argparse.Namespace, precision: str) -> Loaded:
-    from pts_py.profiles.common.runtimes.ort_model import OrtModel, SessionSetup
-
-    device = "tensorrt" if options.backend.startswith("tensorrt") else options.device
-    tuning = {"trt_fp16_enable": "True"} if precision == "f16" else {}
+    is_tensorrt, precision = options.backend == "tensorrt", options.precision
+    device = "tensorrt" if is_tensorrt else options.device
+    switches = TENSORRT_PRECISIONS.items() if is_tensorrt else ()
+    tuning = {switch: "True" for switch, name in switches if name == precision}
+    if device == "cuda" and channels_last(options):
+        tuning["prefer_nhwc"] = "1"
     shapes = (options.batch, options.shape, options.inputs, options.input, options.sequence)
     setup = SessionSetup(thread_count(options.threads), device, tuning=tuning, shape_options=shapes)
-    model = OrtModel(model_file(options), setup)
-    generated = GENERATED.get(options.model)
-    inputs = inputs_for(model.input_specs(), options, None if generated else read_graph(model.path))
-    settings, facts = model.describe(inputs, generated.precision if generated else "")
+    file = source.file() if is_tensorrt else onnx_file_in(precision, source, options)
+    model = OrtModel(file.path, setup)
+    inputs = source.inputs(model.input_specs())
+    is_known = options.model in GENERATED and precision == "f32"
+    settings, facts = model.describe(inputs, "f32" if is_known else "")
+    if precision not in ("f32", facts["precision"]):
+        raise Skip(f"ONNX Runtime would compute this model in {facts['precision']} here")
+    if (wanted := cuda_graph(options, inputs)) != "off":
+        switch = {"trt_cuda_graph_enable": "True"} if is_tensorrt else {"enable_cuda_graph": "1"}
+        try:
+            model = OrtModel(file.path, setup._replace(tuning=tuning | switch))
+            settings["CUDA graph"] = "yes"
+        except WorkloadError:
+            if wanted == "on":
+                raise
+            settings["CUDA graph"] = "cannot be captured"
+    if "prefer_nhwc" in tuning:
+        settings["Layout"] = "channels last"
+    if file.path.with_name(conversions.CALIBRATED).exists():
+        settings["Calibrated on"] = inputs.origin
     # Torch's inputs stay on the GPU, so these must too.
-    request = model.request(inputs.arrays, on_device=device != "cpu")
+    caller = in_turn([model.request(each, on_device=device != "cpu") for each in inputs.requests])
     model.bind_caller()
-    return Loaded([request], inputs, model.load_ms, model.version, settings.copy, facts.copy)
+    return Loaded([caller], inputs, model.load_ms, model.version, settings, facts, file.costs)
 
 
-def load_openvino(options: argparse.Namespace, precision: str) -> Loaded:
+def onnx_file_in(precision: str, source: Source, options: Options) -> Made:
+    from pts_py.profiles.common.runtimes.ort_model import OrtModel, SessionSetup
+
+    def inputs() -> Inputs:
+        return source.inputs(OrtModel(source.file().path, SessionSetup(1)).input_specs())
+
+    if precision == "bf16" and options.device == "cpu":
+        raise Skip("ONNX Runtime cannot compute in bf16 on a CPU")
+    if precision == "bf16" and type(source) is Source:
+        raise Skip("ONNX Runtime has no tool that converts a file to bf16")
+    if precision == "bf16":
+        return onnx_export(source, source.inputs(), precision)
+    if precision == "f32":
+        return source.file()
+    convert = conversions.onnx_int8 if precision == "int8" else conversions.onnx_f16
+    return converted(convert, "model.onnx", source, inputs)
+
+
+def load_openvino(source: Source, options: Options) -> Loaded:
     from pts_py.profiles.common.runtimes import openvino_model as runtime
 
+    def calibration() -> Inputs:
+        with runtime.without_links(original, read_graph(original).external) as readable:
+            specs = runtime.input_specs(runtime.read_model(readable), read_graph(original))
+        return source.inputs(specs)
+
+    is_int8 = options.precision == "int8"
+    precision = "f32" if is_int8 else options.precision
     runtime.require_device("CPU", precision)
+    file = source.file()
+    original = file.path
+    if is_int8:
+        file = converted(conversions.openvino_int8, "model.xml", source, calibration)
     model, inputs, load_ms = runtime.load(
-        model_file(options),
-        lambda specs, graph: inputs_for(specs, options, graph),
-        inspect=options.model not in GENERATED or bool(options.shape),
+        file.path,
+        lambda specs, _: source.inputs(specs),
+        inspect=type(source) is Source,
+        named_in=original,
         threads=thread_count(options.threads),
         auto=options.threads == "auto",
         precision=precision,
     )
+    if is_int8 and not model.is_int8:
+        raise Skip("OpenVINO computes no layer of this model in int8 on this CPU")
+    settings = model.settings | ({"Calibrated on": inputs.origin} if file.path != original else {})
     version = runtime.openvino_version()
-    return Loaded(model.requests, inputs, load_ms, version, model.settings.copy, model.facts.copy)
+    return Loaded(model.requests, inputs, load_ms, version, settings, model.facts, file.costs)
+
+
+def converted(
+    convert: conversions.Converter, name: str, source: Source, inputs: Callable[[], Inputs]
+) -> Made:
+    file, o = source.file(), source.options
+    if conversions.is_quantised(file.path):
+        return file
+    real = o.inputs and content_hash([o.inputs], cache_folder())
+    given = (o.batch, o.shape, o.input, o.sequence, real)
+    made_up = type(source) is not Source and digest(source.inputs().arrays)
+    tools = versions("onnxruntime", "onnxruntime-gpu", "openvino", "nncf", "onnxscript")
+    return conversions.converted(
+        convert, file, name, inputs, (source.content(), given, made_up, tools)
+    )
 
 
 BACKENDS = {
-    "torch": (load_torch, "f32"),
-    "onnxruntime": (load_onnx_runtime, "f32"),
-    "openvino": (load_openvino, "f32"),
-    "openvino-bf16": (load_openvino, "bf16"),
-    "openvino-f16": (load_openvino, "f16"),
-    "tensorrt": (load_onnx_runtime, "f32"),
-    "tensorrt-f16": (load_onnx_runtime, "f16"),
+    "torch": load_torch,
+    "torch-compiled": load_torch,
+    "onnxruntime": load_onnx_runtime,
+    "openvino": load_openvino,
+    "tensorrt": load_onnx_runtime,
 }
 
 
 def main(report: Report) -> None:
     options = parse_options()
-    load, precision = BACKENDS[options.backend]
-    loaded = load(options, precision)
+    source = source_of(options)
+    with naming_packages():
+        loaded = BACKENDS[options.backend](source, options)
     timing = run_inference(
         report,
-        loaded.requests,
+        loaded.callers,
         loaded.inputs,
         model=options.model,
         load_ms=loaded.load_ms,
-        precision=full_precision(options.device) if precision == "f32" else precision,
+        precision=checked_precision(options.device, options.precision),
     )
     report.version = loaded.version
-    report.settings |= loaded.settings()
-    report.facts |= loaded.facts()
+    report.settings |= loaded.settings | source.settings()
+    report.facts |= loaded.facts
+    report.details = loaded.costs | report.details
     if timing:
         report.result("Items per second", timing.per_second * loaded.inputs.batch)
 

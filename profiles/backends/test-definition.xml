@@ -2,7 +2,7 @@
 <PhoronixTestSuite>
   <TestInformation>
     <Title>Inference Backends</Title>
-    <Description>Runs the same weights on the same inputs through Torch, ONNX Runtime and an optimised backend (OpenVINO on a CPU, TensorRT on a GPU), back to back in each round, to show which runtime to ship. Figures count images or queries, not batches. Unless the description says otherwise, images are 224 pixels square and BERT reads 128 tokens.</Description>
+    <Description>Runs the same weights on the same inputs through Torch (eager or compiled), ONNX Runtime and an optimised backend (OpenVINO on a CPU, TensorRT on a GPU), back to back in each round, to show which runtime to ship. Figures count images or queries, not batches. Unless the description says otherwise, images are 224 pixels square and BERT reads 128 tokens.</Description>
     <ResultScale>FPS</ResultScale>
     <Proportion>HIB</Proportion>
     <Executable>backends_workload.py</Executable>
@@ -20,17 +20,30 @@
     <Prepare>TRUE</Prepare>
     <ProjectURL>https://onnx.ai/</ProjectURL>
     <EnvironmentSize>1700</EnvironmentSize>
-    <PythonImports>torch, onnxruntime</PythonImports>
+    <PythonImports>numpy</PythonImports>
     <CpuIndex>https://download.pytorch.org/whl/cpu</CpuIndex>
   </TestProfile>
   <TestSettings>
     <DefaultCase>model=ResNet-50</DefaultCase>
     <DefaultCase>model=MobileNetV2</DefaultCase>
+    <OnRequest>model=menu; backend=Torch compiled</OnRequest>
+    <OnRequest>model=.onnx,.ort,.xml; backend=Torch,Torch compiled,Torch f16</OnRequest>
+    <OnRequest>model=.xml; backend=ONNX Runtime</OnRequest>
+    <OnRequest>model=.ort; backend=OpenVINO,OpenVINO f32,OpenVINO bf16,OpenVINO f16</OnRequest>
+    <OnRequest>device=CPU; backend=Torch f16,ONNX Runtime f16</OnRequest>
+    <Without>
+      <Case>model=.onnx,.ort,.xml</Case>
+      <Packages>torch, transformers, onnxscript, cloudpickle</Packages>
+    </Without>
+    <!-- transformers takes longer to import with NNCF's packages beside it. -->
+    <Without>
+      <Case>model=menu,folder,function,.pt2; precision=f32,bf16,f16</Case>
+      <Packages>nncf</Packages>
+    </Without>
     <Exclude>device=CPU; backend=TensorRT</Exclude>
-    <Exclude>device=CPU; backend=TensorRT f16</Exclude>
-    <Exclude>device=CUDA; backend=OpenVINO f32</Exclude>
-    <Exclude>device=CUDA; backend=OpenVINO bf16</Exclude>
-    <Exclude>device=CUDA; backend=OpenVINO f16</Exclude>
+    <Exclude>device=CPU; cuda-graph=On</Exclude>
+    <Exclude>device=CUDA; backend=OpenVINO</Exclude>
+    <Exclude>device=CUDA; precision=int8</Exclude>
     <Exclude>model=ResNet-50; resolution=640</Exclude>
     <Exclude>model=MobileNetV2; resolution=640</Exclude>
     <Exclude>model=MobileNetV2-SSD; resolution=640</Exclude>
@@ -45,7 +58,7 @@
       <DisplayName>Model</DisplayName>
       <Identifier>model</Identifier>
       <ArgumentPrefix>--model </ArgumentPrefix>
-      <Accepts>file, hub-file</Accepts>
+      <Accepts>file, folder, function, hub-file, hub-repository</Accepts>
       <Menu>
         <Entry><Name>ResNet-50</Name><Value>resnet-50</Value></Entry>
         <Entry><Name>MobileNetV2</Name><Value>mobilenet-v2</Value></Entry>
@@ -141,26 +154,61 @@
       <Unlisted>TRUE</Unlisted>
     </Option>
     <Option>
+      <DisplayName>Layout</DisplayName>
+      <Identifier>layout</Identifier>
+      <ArgumentPrefix>--layout </ArgumentPrefix>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Auto</Name><Value>auto</Value></Entry>
+        <Entry><Name>Plain</Name><Value>plain</Value></Entry>
+        <Entry><Name>Channels last</Name><Value>channels-last</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>CUDA Graph</DisplayName>
+      <Identifier>cuda-graph</Identifier>
+      <ArgumentPrefix>--cuda-graph </ArgumentPrefix>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Auto</Name><Value>auto</Value></Entry>
+        <Entry><Name>On</Name><Value>on</Value></Entry>
+        <Entry><Name>Off</Name><Value>off</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
       <DisplayName>Backend</DisplayName>
       <Identifier>backend</Identifier>
       <ArgumentPrefix>--backend </ArgumentPrefix>
       <Paired>Torch</Paired>
       <Menu>
         <Entry><Name>Torch</Name><Value>torch</Value></Entry>
+        <Entry><Name>Torch compiled</Name><Value>torch-compiled</Value></Entry>
         <Entry><Name>ONNX Runtime</Name><Value>onnxruntime</Value></Entry>
-        <Entry><Name>OpenVINO f32</Name><Value>openvino</Value></Entry>
-        <Entry><Name>OpenVINO bf16</Name><Value>openvino-bf16</Value></Entry>
-        <Entry><Name>OpenVINO f16</Name><Value>openvino-f16</Value></Entry>
+        <Entry><Name>OpenVINO</Name><Value>openvino</Value></Entry>
         <Entry>
           <Name>TensorRT</Name>
           <Value>tensorrt</Value>
           <Requirements>requirements-tensorrt.txt</Requirements>
         </Entry>
-        <Entry>
-          <Name>TensorRT f16</Name>
-          <Value>tensorrt-f16</Value>
-          <Requirements>requirements-tensorrt.txt</Requirements>
-        </Entry>
+        <Entry><Name>Torch f16</Name><Value>torch-f16</Value><Means>backend=Torch; precision=f16</Means></Entry>
+        <Entry><Name>ONNX Runtime f16</Name><Value>onnxruntime-f16</Value><Means>backend=ONNX Runtime; precision=f16</Means></Entry>
+        <Entry><Name>OpenVINO f32</Name><Value>openvino-f32</Value><Means>backend=OpenVINO; precision=f32</Means></Entry>
+        <Entry><Name>OpenVINO bf16</Name><Value>openvino-bf16</Value><Means>backend=OpenVINO; precision=bf16</Means></Entry>
+        <Entry><Name>OpenVINO f16</Name><Value>openvino-f16</Value><Means>backend=OpenVINO; precision=f16</Means></Entry>
+        <Entry><Name>TensorRT f16</Name><Value>tensorrt-f16</Value><Means>backend=TensorRT; precision=f16</Means></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Precision</DisplayName>
+      <Identifier>precision</Identifier>
+      <ArgumentPrefix>--precision </ArgumentPrefix>
+      <Paired>f32</Paired>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>f32</Name><Value>f32</Value></Entry>
+        <Entry><Name>bf16</Name><Value>bf16</Value></Entry>
+        <Entry><Name>f16</Name><Value>f16</Value></Entry>
+        <Entry><Name>int8</Name><Value>int8</Value></Entry>
       </Menu>
     </Option>
   </TestSettings>

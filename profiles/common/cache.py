@@ -1,13 +1,26 @@
 """The lasting folder for generated models and compile caches, which profiles share."""
 
 import fcntl
+import hashlib
+import json
 import os
 import shutil
+import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from pts_py.profiles.common.workload import preparing
+
+_COSTS = "costs.json"
+
+
+class Made(NamedTuple):
+    path: Path
+    # The milliseconds that each step of making it took.
+    costs: dict[str, float]
 
 
 def cache_folder() -> Path:
@@ -28,6 +41,31 @@ def cached(name: str, build: Callable[[Path], object]) -> Path:
         if not _is_intact(target):
             _build_aside(target, build)
     return target
+
+
+def made(name: str, key: object, build: Callable[[Path], object]) -> Made:
+    """A file that is built once for each key, in a folder that takes its companions too."""
+
+    def build_folder(folder: Path) -> None:
+        folder.mkdir()
+        (folder / _COSTS).write_text("{}")
+        build(folder / name)
+
+    folder = cached(f"made/{short_hash((name, key))}", build_folder)
+    return Made(folder / name, json.loads((folder / _COSTS).read_bytes()))
+
+
+@contextmanager
+def timed(target: Path, step: str) -> Iterator[None]:
+    """Keep the time of a step with the file that `made` is building."""
+    start, file = time.perf_counter(), target.with_name(_COSTS)
+    yield
+    cost = {step: (time.perf_counter() - start) * 1000}
+    file.write_text(json.dumps(json.loads(file.read_bytes()) | cost))
+
+
+def short_hash(key: object) -> str:
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:16]
 
 
 def _build_aside(target: Path, build: Callable[[Path], object]) -> None:

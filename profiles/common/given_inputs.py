@@ -2,6 +2,7 @@
 
 import importlib
 import math
+import re
 import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -10,12 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pts_py.profiles.common.shapes import InputSpec, Shape, format_shape
+from pts_py.profiles.common.shapes import InputSpec, Shape, batch_axes, format_shape
 from pts_py.profiles.common.workload import BadInput, brief
 
 Arrays = Mapping[str, NDArray[Any]]
 
 MAX_VALUES = 2**30
+MAX_REQUESTS = 1024
 
 
 def numpy_type(name: str) -> np.dtype[Any]:
@@ -31,14 +33,48 @@ def numpy_type(name: str) -> np.dtype[Any]:
     return np.dtype(scalar)
 
 
-def read_npz(path: Path, specs: Sequence[InputSpec]) -> Arrays:
-    """The file's arrays. A sequence is `NAME/0`, `NAME/1`; a map is `NAME/keys`, `NAME/values`."""
+def read_requests(path: Path, specs: Sequence[InputSpec], batch: int) -> list[Arrays]:
+    """The file's requests: `0/NAME`, `1/NAME` and so on, or arrays that hold one or several."""
+    arrays = _read_npz(path)
+    numbered: dict[int, dict[str, NDArray[Any]]] = {}
+    if not {spec.name for spec in specs} & {key.partition("/")[0] for key in arrays}:
+        for key, array in arrays.items():
+            if found := re.fullmatch(r"(\d{1,9})/(.+)", key):
+                numbered.setdefault(int(found[1]), {})[found[2]] = array
+    if numbered and sum(map(len, numbered.values())) == len(arrays):
+        requests = [_fitted(numbered[number], specs, path) for number in sorted(numbered)]
+    else:
+        requests = _split(_fitted(arrays, specs, path), specs, batch)
+    if len(requests) > MAX_REQUESTS:
+        raise BadInput(f"{path.name} holds {len(requests)} requests; the limit is {MAX_REQUESTS}")
+    if any(each.keys() != requests[0].keys() for each in requests):
+        raise BadInput(f"the requests in {path.name} do not all give the same inputs")
+    return requests
+
+
+def _split(arrays: Arrays, specs: Sequence[InputSpec], batch: int) -> list[Arrays]:
+    """Cut arrays that are stacked on a further axis, or that hold several batches."""
+    given = [spec for spec in specs if spec.name in arrays]
+    lengths = {len(array) if array.ndim else 0 for array in arrays.values()}
+    if len(given) != len(arrays) or len(lengths) != 1 or not (length := lengths.pop()):
+        return [arrays]
+    if all(spec.dims and arrays[spec.name].ndim == len(spec.dims) + 1 for spec in given):
+        return [{name: array[n] for name, array in arrays.items()} for n in range(length)]
+    axes = batch_axes(specs)
+    leads = all(axes.get(s.name) == 0 or (s.dims[1:] and s.dims[0] == batch) for s in given)
+    if not leads or length % batch:
+        return [arrays]
+    starts = range(0, length, batch)
+    return [{name: array[n : n + batch] for name, array in arrays.items()} for n in starts]
+
+
+def _read_npz(path: Path) -> Arrays:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > 4 * MAX_VALUES:
                 raise BadInput(f"{path.name} unpacks to more than {4 * MAX_VALUES} bytes")
         with np.load(path, allow_pickle=False) as saved:
-            arrays = {name: np.asarray(saved[name]) for name in saved.files}
+            return {name: np.asarray(saved[name]) for name in saved.files}
     except BadInput:
         raise
     except Exception as error:
@@ -49,6 +85,10 @@ def read_npz(path: Path, specs: Sequence[InputSpec]) -> Arrays:
                 "Save text as numpy.array(words, dtype=str)"
             ) from None
         raise BadInput(f"{path.name} is not a file from numpy.savez: {brief(error)}") from error
+
+
+def _fitted(arrays: Arrays, specs: Sequence[InputSpec], path: Path) -> Arrays:
+    """A sequence is `NAME/0`, `NAME/1`; a map is `NAME/keys`, `NAME/values`."""
     if list(arrays) == ["arr_0"] and len(specs) == 1:
         arrays = {specs[0].name: arrays["arr_0"]}
     owners = {key: spec for spec in specs for key in keys_of(spec, arrays)}

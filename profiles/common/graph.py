@@ -3,7 +3,9 @@
 The onnx package would load the weights too, and a user's own environment may lack it.
 """
 
+import json
 import mmap
+import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -11,6 +13,11 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from pts_py.profiles.common.shapes import InputSpec, Shape
+
+_DAMAGE = (
+    *(OSError, ValueError, LookupError, TypeError, RecursionError),
+    *(ElementTree.ParseError, zipfile.BadZipFile),
+)
 
 
 class Node(NamedTuple):
@@ -33,14 +40,16 @@ class Graph(NamedTuple):
 
 
 def read_graph(path: Path) -> Graph:
-    """Empty for another format than ONNX or IR, and for a damaged file: the runtime names those."""
+    """Empty for an unknown format, and for a damaged file: the runtime names those."""
     graph = Graph([], set(), [], {}, set())
     try:
         if path.suffix.lower() == ".xml":
             _read_ir(path, graph)
+        elif path.suffix.lower() == ".pt2":
+            _read_exported(path, graph)
         else:
             _read_onnx(path, graph)
-    except (OSError, ValueError, LookupError, TypeError, RecursionError, ElementTree.ParseError):
+    except _DAMAGE:
         return Graph([], set(), [], {}, set())
     return graph
 
@@ -133,6 +142,19 @@ def _child(fields: dict[int, list[Any]], number: int) -> dict[int, list[Any]]:
 
 def _text(values: list[Any]) -> str:
     return str(values[0], "utf-8") if values else ""
+
+
+def _read_exported(path: Path, graph: Graph) -> None:
+    """Only the inputs of a Torch program, which are in JSON. Nothing is unpickled."""
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if name.endswith("models/model.json")]
+        module = json.loads(archive.read(names[0]))["graph_module"]
+    for spec in module["signature"]["input_specs"]:
+        if tensor := spec.get("user_input", {}).get("arg", {}).get("as_tensor"):
+            sizes = module["graph"]["tensor_values"][tensor["name"]]["sizes"]
+            graph.inputs.append(
+                InputSpec(tensor["name"], "", tuple(s.get("as_int") for s in sizes))
+            )
 
 
 def _read_ir(path: Path, graph: Graph) -> None:

@@ -1,46 +1,56 @@
 """One trial of a loaded model, whatever the runtime: time it, check it, report it."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
 
+from pts_py.profiles.common.cycle import Cycle, Request
 from pts_py.profiles.common.inputs import Inputs, describe_inputs, naming_seeded
 from pts_py.profiles.common.models.answers import check_answer
 from pts_py.profiles.common.models.registry import GENERATED
-from pts_py.profiles.common.outputs import record_outputs
-from pts_py.profiles.common.timing import Timing, measure_concurrently
+from pts_py.profiles.common.outputs import best_classes, record_outputs
+from pts_py.profiles.common.timing import Timing, measure_concurrently, repeat
 from pts_py.profiles.common.workload import Report, preparing
-
-
-class Request(Protocol):
-    def __call__(self) -> object:
-        """Run one inference to its end."""
-
-    def outputs(self) -> Sequence[Any]:
-        """What the latest inference gave."""
 
 
 def run_inference(
     report: Report,
-    requests: Sequence[Request],
+    callers: Sequence[Request],
     inputs: Inputs,
     *,
     model: str,
     load_ms: float,
     precision: str = "f32",
 ) -> Timing | None:
-    """Time the requests side by side. While preparing, only try one, and return None."""
-    timing = None
-    with naming_seeded(inputs):
-        if preparing():
-            requests = requests[:1]
-            requests[0]()
-        else:
-            timing = measure_concurrently(requests)
-            report.inference(timing, load_ms=load_ms, batch=inputs.batch)
+    """Time the callers side by side. While preparing, only try one, and return None."""
+    timing, first = None, callers[0]
     describe_inputs(report, inputs)
-    for request in requests:
-        outputs = request.outputs()
-        record_outputs(report, outputs, inputs.advice())
+    with naming_seeded(inputs):
+        if isinstance(first, Cycle):
+            # Also so that no timed call is the first of its shape.
+            times_ms = [_answer(report, request, inputs) for request in first.requests]
+        elif preparing():
+            first()
+        if not preparing():
+            timing = measure_concurrently(callers)
+            report.inference(timing, load_ms=load_ms, batch=inputs.batch)
+    if isinstance(first, Cycle):
+        report.details["First inference (ms)"] = times_ms[0]
+        return timing
+    for request in callers[: len(callers) if timing else 1]:
+        report.outputs, report.classes = [], []
+        _record(report, request, inputs)
         if model in GENERATED:
-            check_answer(model, inputs, outputs, precision)
+            check_answer(model, inputs, request.outputs(), precision)
     return timing
+
+
+def _answer(report: Report, request: Request, inputs: Inputs) -> float:
+    (milliseconds,) = repeat(request, 0, 1)
+    _record(report, request, inputs)
+    return milliseconds
+
+
+def _record(report: Report, request: Request, inputs: Inputs) -> None:
+    outputs = request.outputs()
+    record_outputs(report, outputs, inputs.advice(), len(inputs.requests))
+    if inputs.from_file:
+        report.classes += best_classes(outputs, inputs.batch)

@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from pts_py.profiles.common.given_inputs import MAX_VALUES, Arrays, keys_of, read_npz, typed_array
+from pts_py.profiles.common.given_inputs import (
+    MAX_VALUES,
+    Arrays,
+    keys_of,
+    read_requests,
+    typed_array,
+)
 from pts_py.profiles.common.graph import Graph
 from pts_py.profiles.common.option_text import ABSENT, SEEDED, parse_values
 from pts_py.profiles.common.seeded_inputs import SMALL, Seeder
@@ -38,6 +44,22 @@ class Inputs(NamedTuple):
     batch: int
     from_file: bool
     seeded: tuple[str, ...] = ()
+    # Further requests, which calls take in turn with the first.
+    others: tuple[Arrays, ...] = ()
+
+    @property
+    def requests(self) -> tuple[Arrays, ...]:
+        return (self.arrays, *self.others)
+
+    @property
+    def shapes(self) -> dict[str, tuple[int | None, ...]]:
+        return common_shapes(self.requests)
+
+    @property
+    def origin(self) -> str:
+        return (
+            "the given inputs" if self.from_file else "seeded inputs" if self.seeded else "examples"
+        )
 
     def advice(self) -> str:
         """What to add to an error that the seeded values may have caused."""
@@ -48,6 +70,17 @@ class Inputs(NamedTuple):
             f". The values of {names} were made up, which may be the cause: "
             "give real ones with --option inputs=FILE.npz or --option input=NAME:VALUE"
         )
+
+
+def common_shapes(requests: Sequence[Arrays]) -> dict[str, tuple[int | None, ...]]:
+    """Each input's shape, with None for a size in which the requests differ."""
+    return {
+        name: tuple(
+            sizes[0] if len(set(sizes)) == 1 else None
+            for sizes in zip(*(arrays[name].shape for arrays in requests), strict=False)
+        )
+        for name in requests[0]
+    }
 
 
 def add_input_options(parser: Parser) -> None:
@@ -65,10 +98,29 @@ def make_inputs(
     sizes: Sequence[int] = (),
     values: str = "",
     graph: Graph | None = None,
+    examples: Arrays | None = None,
 ) -> Inputs:
-    """The arrays for a model's inputs. `graph` is that of a model that is not generated."""
-    real = read_npz(npz, specs) if npz else {}
+    """The arrays for a model's inputs.
+
+    `graph` is that of a model file. `examples` stand in for what the inputs file leaves out.
+    """
     typed = parse_values(values)
+    first, *others = (
+        _request(specs, batch, shape, {**(examples or {}), **real}, sizes, typed, graph)
+        for real in (read_requests(npz, specs, batch) if npz else [{}])
+    )
+    return first._replace(from_file=bool(npz), others=tuple(each.arrays for each in others))
+
+
+def _request(
+    specs: Sequence[InputSpec],
+    batch: int,
+    shape: str,
+    real: Arrays,
+    sizes: Sequence[int],
+    typed: Mapping[str, list[str]],
+    graph: Graph | None,
+) -> Inputs:
     _check_given(specs, real, typed)
     tensors = [s for s in specs if not s.holder and typed.get(s.name) != [ABSENT]]
     shapes = _shapes(tensors, batch, shape, real, typed, sizes, graph)
@@ -97,14 +149,14 @@ def naming_seeded(inputs: Inputs) -> Iterator[None]:
     """Add to a runtime's error that some inputs were made up."""
     try:
         yield
-    except (WorkloadError, Skip):
+    except (WorkloadError, Skip, ImportError):
         raise
     except Exception as error:
         raise WorkloadError(f"the model failed: {brief(error)}{inputs.advice()}") from error
 
 
 def describe_inputs(report: Report, inputs: Inputs) -> None:
-    shapes = [f"{name}:{format_shape(array.shape)}" for name, array in inputs.arrays.items()]
+    shapes = [f"{name}:{format_shape(dims)}" for name, dims in inputs.shapes.items()]
     report.settings["Input shape"] = " ".join(shapes)
     report.facts |= {"input_shape": " ".join(shapes), "batch": inputs.batch}
     report.settings |= {"Inputs": "from a file"} if inputs.from_file else {"Seed": str(SEED)}
@@ -115,12 +167,14 @@ def describe_inputs(report: Report, inputs: Inputs) -> None:
     ]:
         report.settings["Seeded values"] = " ".join(small)
     report.settings["Inputs repeat"] = "yes"
-    report.inputs_digest = digest(inputs.arrays)
+    if inputs.others:
+        report.settings["Requests"] = str(len(inputs.requests))
+    report.inputs_digest = digest(*inputs.requests)
 
 
-def digest(arrays: Arrays) -> str:
+def digest(*requests: Arrays) -> str:
     content = hashlib.sha256()
-    for _, array in sorted(arrays.items()):
+    for array in (arrays[name] for arrays in requests for name in sorted(arrays)):
         content.update(format_shape(array.shape).encode())
         content.update(repr(array.tolist()).encode() if array.dtype == object else array.tobytes())
     return content.hexdigest()[:12]

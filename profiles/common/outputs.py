@@ -13,7 +13,10 @@ SAMPLE_SIZE = 16384
 LISTED_SHAPES = 8
 
 
-def record_outputs(report: Report, outputs: Sequence[Any], advice: str = "") -> None:
+def record_outputs(
+    report: Report, outputs: Sequence[Any], advice: str = "", requests: int = 1
+) -> None:
+    """Add those of one request, out of `requests`."""
     arrays = [array for array in _numbers(outputs) if array.size]
     # Minus infinity is how models mask a score, so it is no fault unless it is all there is.
     if any(np.isnan(array).any() or np.isposinf(array).any() for array in arrays) or (
@@ -22,9 +25,18 @@ def record_outputs(report: Report, outputs: Sequence[Any], advice: str = "") -> 
         raise WorkloadError(
             f"the model's output holds NaN or infinity, so its time does not count{advice}"
         )
-    report.outputs = sample(arrays, SAMPLE_SIZE)
+    report.outputs += sample(arrays, SAMPLE_SIZE // requests)
     shapes = [_shape(output) for output in outputs[:LISTED_SHAPES]]
-    report.settings["Output shape"] = " ".join(shapes) + (" ..." if outputs[len(shapes) :] else "")
+    more = " ..." if outputs[len(shapes) :] else ""
+    report.settings.setdefault("Output shape", " ".join(shapes) + more)
+
+
+def best_classes(outputs: Sequence[Any], batch: int) -> list[int]:
+    """Each item's best class, if the first output is one row of scores for each item."""
+    scores = outputs[0] if outputs else None
+    if not isinstance(scores, np.ndarray) or scores.dtype.kind != "f" or scores.ndim != 2:
+        return []
+    return scores.argmax(axis=1).tolist() if len(scores) == batch and scores.shape[1] > 1 else []
 
 
 def sample(arrays: Sequence[NDArray[Any]], size: int) -> list[float]:

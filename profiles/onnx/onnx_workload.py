@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from pts_py.profiles.common.cycle import in_turn
 from pts_py.profiles.common.graph import read_graph
 from pts_py.profiles.common.inference import run_inference
 from pts_py.profiles.common.inputs import add_input_options, make_inputs
@@ -61,6 +62,7 @@ def check_cuda_graph(options: argparse.Namespace) -> None:
 def main(report: Report) -> None:
     # Imported here, once telemetry has been switched off.
     from pts_py.profiles.common.runtimes.ort_model import OrtModel, SessionSetup
+    from pts_py.profiles.common.runtimes.ort_settings import CUDA_GRAPH_SWITCHES, is_on
 
     options = parse_options()
     generated = GENERATED.get(options.model)
@@ -83,7 +85,12 @@ def main(report: Report) -> None:
     settings, facts = model.describe(inputs, generated.precision if generated else "")
     report.facts |= facts
     on_device = options.memory == "device"
-    requests = [model.request(inputs.arrays, on_device) for _ in range(options.concurrency)]
+    if inputs.others and any(is_on(setup.tuning, key) for key in CUDA_GRAPH_SWITCHES):
+        raise BadInput("a CUDA graph takes one request, and the inputs file holds several")
+    requests = [
+        in_turn([model.request(arrays, on_device) for arrays in inputs.requests])
+        for _ in range(options.concurrency)
+    ]
     report.version = model.version
     report.settings |= settings | {"Concurrent requests": str(len(requests))}
     if generated:

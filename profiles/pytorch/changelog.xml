@@ -8,6 +8,6 @@
   <Change>
     <Version>1.0.1</Version>
     <Date>2027-01-04</Date>
-    <Text>On a Mac, Auto threads are the performance cores, as in Torch's own default.</Text>
+    <Text>On a Mac, Auto threads are the performance cores, as in Torch's own default. New: models of the user, and the options precision, layout and cuda-graph.</Text>
   </Change>
 </PhoronixTestSuite>

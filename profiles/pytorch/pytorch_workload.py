@@ -1,39 +1,41 @@
-"""Times PyTorch on a generated model."""
+"""Times PyTorch on a generated model or the user's own."""
 
 from pts_py.profiles.common.inference import run_inference
-from pts_py.profiles.common.inputs import make_inputs
-from pts_py.profiles.common.models.answers import full_precision
-from pts_py.profiles.common.models.registry import GENERATED
-from pts_py.profiles.common.runtimes.torch_model import TorchModel
-from pts_py.profiles.common.workload import Parser, Report, positive, run_workload
+from pts_py.profiles.common.model_options import channels_last, cuda_graph, model_parser
+from pts_py.profiles.common.models.answers import checked_precision
+from pts_py.profiles.common.packages import naming_packages
+from pts_py.profiles.common.runtimes.torch_model import TorchModel, TorchSetup
+from pts_py.profiles.common.sources import Source, source_of
+from pts_py.profiles.common.workload import BadInput, Report, run_workload, thread_count
 
 
 def main(report: Report) -> None:
-    parser = Parser()
-    choices = [key for key, model in GENERATED.items() if not model.quantizes]
-    parser.add_argument("--model", choices=choices, required=True)
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
-    parser.add_argument("--batch", type=positive, default=1)
+    parser = model_parser()
     parser.add_argument("--mode", choices=["eager", "compiled"], default="eager")
-    parser.add_threads()
     options = parser.parse_args()
-
-    generated = GENERATED[options.model]
-    inputs = make_inputs(generated.network().inputs, options.batch, sizes=generated.sizes)
-    model = TorchModel(
-        options.model,
-        inputs,
-        threads=options.threads,
-        device=options.device,
-        compiled=options.mode == "compiled",
-    )
-    precision = full_precision(options.device)
+    source = source_of(options)
+    if type(source) is Source:
+        raise BadInput(
+            "the model must be FILE.py:FUNCTION, a .pt2 file or a transformers model. "
+            "The onnx and backends profiles take ONNX files"
+        )
+    with naming_packages():
+        inputs = source.inputs()
+        how = (options.device, options.precision, options.mode, channels_last(options))
+        setup = TorchSetup(thread_count(options.threads), *how, cuda_graph(options, inputs))
+        model = TorchModel(source, inputs, setup)
     timing = run_inference(
-        report, [model], inputs, model=options.model, load_ms=model.load_ms, precision=precision
+        report,
+        [model.request],
+        inputs,
+        model=options.model,
+        load_ms=model.load_ms,
+        precision=checked_precision(options.device, options.precision),
     )
     report.version = model.version
-    report.settings |= model.settings()
-    report.facts |= model.facts()
+    report.settings |= model.settings | source.settings()
+    report.facts |= model.facts
+    report.details |= model.costs
     if timing:
         slowest, quickest = 1000 / timing.max_ms, 1000 / timing.min_ms
         report.result("Batches per second", timing.per_second, slowest, quickest)

@@ -2,7 +2,7 @@
 <PhoronixTestSuite>
   <TestInformation>
     <Title>PyTorch</Title>
-    <Description>Runs a model with seeded weights through PyTorch in inference mode, eagerly or after torch.compile, at the batch size that was chosen. Images are 224 pixels square, and BERT reads 128 tokens.</Description>
+    <Description>Runs a model with seeded weights, or your own, through PyTorch in inference mode, eagerly or after torch.compile, at the batch size that was chosen. Unless the description says otherwise, images are 224 pixels square and texts 128 tokens long.</Description>
     <ResultScale>batches/sec</ResultScale>
     <Proportion>HIB</Proportion>
     <Executable>pytorch_workload.py</Executable>
@@ -26,6 +26,11 @@
   <TestSettings>
     <DefaultCase>model=ResNet-50; batch=1</DefaultCase>
     <DefaultCase>model=MobileNetV2; batch=16</DefaultCase>
+    <Without>
+      <Case>model=menu</Case>
+      <Packages>transformers, cloudpickle</Packages>
+    </Without>
+    <Exclude>device=CPU; cuda-graph=On</Exclude>
     <Option>
       <DisplayName>Device</DisplayName>
       <Identifier>device</Identifier>
@@ -44,7 +49,7 @@
       <DisplayName>Batch Size</DisplayName>
       <Identifier>batch</Identifier>
       <ArgumentPrefix>--batch </ArgumentPrefix>
-      <Accepts>count</Accepts>
+      <Accepts>count, batch</Accepts>
       <Menu>
         <Entry><Name>1</Name><Value>1</Value></Entry>
         <Entry><Name>16</Name><Value>16</Value></Entry>
@@ -58,6 +63,7 @@
       <DisplayName>Model</DisplayName>
       <Identifier>model</Identifier>
       <ArgumentPrefix>--model </ArgumentPrefix>
+      <Accepts>file, folder, function, hub-repository</Accepts>
       <Menu>
         <Entry><Name>ResNet-50</Name><Value>resnet-50</Value></Entry>
         <Entry><Name>ResNet-152</Name><Value>resnet-152</Value></Entry>
@@ -86,6 +92,69 @@
       <Unlisted>TRUE</Unlisted>
       <Menu>
         <Entry><Name>Auto</Name><Value>auto</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Shape</DisplayName>
+      <Identifier>shape</Identifier>
+      <ArgumentPrefix>--shape </ArgumentPrefix>
+      <Message>Sizes of free dimensions, as sequence_length:128, 1x3x224x224 or input_ids:1x128+attention_mask:1x128</Message>
+      <Accepts>shapes</Accepts>
+      <!-- A name that comes again after a comma starts another case. -->
+      <Pattern>\d+(?:\s*[xX×]\s*\d+)+|(?!([^:=,]+)[:=][^,]*,\s*\1[:=])[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*(\s*[+,;]\s*[\w./:][\w./:-]*\s*[:=]\s*\d+(\s*[xX×]\s*\d+)*)*</Pattern>
+      <Unlisted>TRUE</Unlisted>
+    </Option>
+    <Option>
+      <DisplayName>Inputs</DisplayName>
+      <Identifier>inputs</Identifier>
+      <ArgumentPrefix>--inputs </ArgumentPrefix>
+      <Message>Real inputs, as an .npz file with one array for each input's name</Message>
+      <Accepts>file</Accepts>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Seeded</Name><Value></Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Input Values</DisplayName>
+      <Identifier>input</Identifier>
+      <ArgumentPrefix>--input </ArgumentPrefix>
+      <Message>The values of small inputs, as scales:0.667+1+0.8+speaker:3. NAME:none leaves an optional input out, and NAME:seeded accepts made-up values</Message>
+      <Accepts>values</Accepts>
+      <Pattern>[\w./][\w./:-]*:[\w.-]+(\+[\w./:-]+)*</Pattern>
+      <Unlisted>TRUE</Unlisted>
+    </Option>
+    <Option>
+      <DisplayName>Layout</DisplayName>
+      <Identifier>layout</Identifier>
+      <ArgumentPrefix>--layout </ArgumentPrefix>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Plain</Name><Value>plain</Value></Entry>
+        <Entry><Name>Channels last</Name><Value>channels-last</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>CUDA Graph</DisplayName>
+      <Identifier>cuda-graph</Identifier>
+      <ArgumentPrefix>--cuda-graph </ArgumentPrefix>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Off</Name><Value>off</Value></Entry>
+        <Entry><Name>On</Name><Value>on</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Precision</DisplayName>
+      <Identifier>precision</Identifier>
+      <ArgumentPrefix>--precision </ArgumentPrefix>
+      <Paired>f32</Paired>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>f32</Name><Value>f32</Value></Entry>
+        <Entry><Name>bf16</Name><Value>bf16</Value></Entry>
+        <Entry><Name>f16</Name><Value>f16</Value></Entry>
+        <Entry><Name>int8</Name><Value>int8</Value></Entry>
       </Menu>
     </Option>
   </TestSettings>

@@ -21,6 +21,7 @@ from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.wording import counted, first_few
 
 _MOST_NAMED = 3
+_MOST_TIMES_BESIDE = 2
 
 
 class Summary(NamedTuple):
@@ -58,8 +59,27 @@ def summary(
         answer = fastest or _one_run_answer(comparison, groups)
     title = _title(comparison, groups)
     if len(tables) == 1:
-        return Summary(title, groups[0].constants, [tables[0]._replace(heading="")], notes, answer)
-    return Summary(title, [], tables, notes, answer)
+        tables = _with_start_up_apart(tables[0]._replace(heading=""))
+        return Summary(title, groups[0].constants, tables, notes, answer)
+    return Summary(
+        title, [], [t for each in tables for t in _with_start_up_apart(each)], notes, answer
+    )
+
+
+def _with_start_up_apart(table: SummaryTable) -> list[SummaryTable]:
+    """The table and, if its set-ups take many steps to start, a second one for those and memory."""
+    times = [c for c in table.columns if c.need == "extra" and c.title.endswith(" (ms)")]
+    if len(times) <= _MOST_TIMES_BESIDE:
+        return [table]
+    labels = [column for column in table.columns if column.kind == "label"]
+    moved = [*(column for column in table.columns if column.title == "Memory"), *times]
+    titles = (column.title.removesuffix(" (ms)").removesuffix(" time") for column in moved)
+    shown = [
+        c._replace(title=title, need="essential") for c, title in zip(moved, titles, strict=True)
+    ]
+    kept = [column for column in table.columns if column not in moved]
+    apart = SummaryTable("Memory, and the milliseconds to start", [*labels, *shown], table.lines)
+    return [table._replace(columns=kept), apart]
 
 
 def narrowed(comparison: Comparison, runs: Sequence[str]) -> Comparison:

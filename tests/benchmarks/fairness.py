@@ -1,13 +1,22 @@
 """Do the onnx and pytorch profiles get what the framework's own simplest loop gets?
 
 python -m tests.benchmarks.fairness [onnx|pytorch] [--model NAME] [--seconds 60]
+    [--pairs 20] [--held]
 """
 
 import argparse
+import os
+import secrets
 import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 
 from pts_py.profiles.common.models.registry import CACHE, GENERATED, RESOLUTION
-from pts_py.profiles.common.threads import auto_threads
+from pts_py.profiles.common.usage import PAGE_FAULTS
+from pts_py.reporting.results.sources import open_result
 from tests.benchmarks.alternation import InstalledCase, alternate
 
 PLAIN_SESSION = """
@@ -28,42 +37,73 @@ for seconds in (0.3, 1):
 print(calls / (time.perf_counter() - start))
 """
 
-TORCH_TIMER = """
-import sys
-import torch
-from torch.utils.benchmark import Timer
-from pts_py.profiles.common.inputs import make_inputs
-from pts_py.profiles.common.models.registry import GENERATED
-from pts_py.profiles.common.models.to_torch import to_torch
+# One side is the pytorch profile's own `main`. The other gives each of its turns to Torch's timer.
+TORCH_SIDES = """
+import os
+from pts_py.profiles.common.turns import connect
+from pts_py.profiles.common.usage import Usage, conditions, usage
+from pts_py.profiles.common.workload import run_workload
+from pts_py.profiles.pytorch import pytorch_workload as ours
 
-generated = GENERATED[sys.argv[2]]
-net = generated.network()
-model = to_torch(net, torch.load(sys.argv[1]))
-inputs = [torch.tensor(a) for a in make_inputs(net.inputs, sizes=generated.sizes).arrays.values()]
-with torch.inference_mode():
-    timer = Timer("model(*inputs)", globals=globals(), num_threads=int(sys.argv[3]))
-    timer.timeit(1)
-    print(1 / timer.blocked_autorange(min_run_time=1).mean)
+def timer(report):
+    import torch
+    from torch.utils.benchmark import Timer
+
+    parser = ours.model_parser()
+    source = ours.source_of(parser.parse_known_args()[0])
+    model = source.program().module
+    inputs = [torch.tensor(array) for array in source.inputs().arrays.values()]
+    with torch.inference_mode():
+        timer = Timer("model(*inputs)", globals=locals(), num_threads=ours.thread_count("auto"))
+        call_s, slices, used = timer.timeit(2).mean, [], Usage()
+        order = connect().ready(float(os.environ["PTS_PY_TRIAL_SECONDS"]), call_s)
+        while order.seconds:
+            calls, before = max(1, round(order.seconds / call_s)), usage()
+            slices.append(timer.timeit(calls).mean)
+            used = used.plus(spent := usage().since(before))
+            share = slices[-1] * calls / spent.seconds
+            counters = (spent.waiting_s * share, spent.cpu_s * share)
+            order = connect().done(slices[-1] * calls, calls, *counters)
+    kept = [mean for place, mean in enumerate(slices) if place not in order.leave_out]
+    report.conditions = conditions(used)
+    report.result("Batches per second", len(kept) / sum(kept))
+
+run_workload(ours.main if os.environ["SIDE"] == "ours" else timer)
 """
+# With these, glibc never hands freed memory back, so no call faults it in again.
+HELD_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**30), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
 
 
-def compare(profile, model, seconds):
-    case = InstalledCase(profile, f"model={model}")
+def compare_onnx(options):
+    case = InstalledCase("onnx", f"model={options.model}")
     words = shlex.split(case.case.command_line)
     key = words[words.index("--model") + 1]
-    stem = case.cache / CACHE / f"{key}-{RESOLUTION}"
-    if profile == "onnx":
-        name = "a default InferenceSession"
-        script = [PLAIN_SESSION, f"{stem}.onnx", *map(str, GENERATED[key].sizes)]
-    else:
-        name = "torch.utils.benchmark"
-        script = [TORCH_TIMER, f"{stem}.pt", key, str(auto_threads())]
+    file = case.cache / CACHE / f"{key}-{RESOLUTION}.onnx"
+    script = [PLAIN_SESSION, file, *map(str, GENERATED[key].sizes)]
     alternate(
-        f"{profile}, {model}, calls per second against {name}",
+        f"onnx, {options.model}, calls per second against a default InferenceSession",
         case.trial,
         lambda: float(case.run(case.python, "-c", *script)),
-        seconds,
+        options.seconds,
     )
+
+
+def compare_pytorch(options):
+    """The two sides are variants, so they take turns in slices."""
+    case = InstalledCase("pytorch", f"model={options.model}")
+    name = f"fairness-{secrets.token_hex(4)}"
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = shutil.copytree(case.case.profile.folder, Path(scratch, "torch-timer"))
+        (folder / "pytorch_workload.py").write_text(TORCH_SIDES)
+        definition = folder / "test-definition.xml"
+        definition.write_text(definition.read_text().replace("<Prepare>TRUE</Prepare>", ""))
+        command = [sys.executable, "-m", "pts_py.harness", "benchmark", folder, "--name", name]
+        command += ["--python", case.python, "--option", f"model={options.model}"]
+        command += ["--trials", str(options.pairs), "--trial-seconds", "0.6"]
+        command += [f"--variant={side}:env=SIDE={side}" for side in ("timer", "ours")]
+        subprocess.run(command, env=os.environ | (HELD_MEMORY if options.held else {}), check=True)
+    for entry in open_result(name).file.results[0].entries:
+        print(entry.run, PAGE_FAULTS, entry.extras.conditions[PAGE_FAULTS], entry.samples)
 
 
 def main():
@@ -71,9 +111,12 @@ def main():
     parser.add_argument("profile", nargs="?", choices=["onnx", "pytorch"])
     parser.add_argument("--model", default="ResNet-50")
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--pairs", type=int, default=20)
+    parser.add_argument("--held", action="store_true", help="keep glibc from trimming the heap")
     options = parser.parse_args()
-    for profile in [options.profile] if options.profile else ["onnx", "pytorch"]:
-        compare(profile, options.model, options.seconds)
+    for profile, compare in (("onnx", compare_onnx), ("pytorch", compare_pytorch)):
+        if options.profile in (None, profile):
+            compare(options)
 
 
 if __name__ == "__main__":

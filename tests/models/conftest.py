@@ -46,6 +46,15 @@ def onnx_trial(tmp_path, model_cache):
 
 
 @pytest.fixture
+def backends(installed_home):
+    """The installation that has Torch and the other runtimes."""
+    from pts_py.harness.catalog.selection import select
+    from pts_py.harness.install.installer import install
+
+    return install(select(["backends"], [], False).cases[0])
+
+
+@pytest.fixture
 def benchmark(pts, installed_home, tmp_path):
     """Run the real command for one short trial. Gives its output and the saved results."""
     from pts_py.reporting.results.sources import open_result

@@ -36,6 +36,20 @@ def text_encoder(path):
     return save(path, nodes, inputs, {"table": table}, **external)
 
 
+def classifier(path):
+    """Two convolutions, and ten scores for each image."""
+    nodes = [
+        helper.make_node("Conv", ["x", "first"], ["a"]),
+        helper.make_node("Relu", ["a"], ["b"]),
+        helper.make_node("Conv", ["b", "second"], ["c"]),
+        helper.make_node("Flatten", ["c"], ["y"]),
+    ]
+    shapes = {"first": (16, 8, 3, 3), "second": (10, 16, 4, 4)}
+    random = np.random.default_rng(0)
+    weights = {name: random.normal(size=shape).astype("float32") for name, shape in shapes.items()}
+    return save(path, nodes, [("x", TensorProto.FLOAT, ("batch", 8, 6, 6))], weights)
+
+
 def from_text(path, graph):
     """A model in ONNX's text syntax, from its signature on."""
     header = '<ir_version: 10, opset_import: ["": 21, "ai.onnx.ml": 1, "custom": 1]> small '

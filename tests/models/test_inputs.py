@@ -1,11 +1,15 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pts_py.profiles.common.cycle import in_turn
 from pts_py.profiles.common.inputs import make_inputs
 from pts_py.profiles.common.outputs import SAMPLE_SIZE, record_outputs
 from pts_py.profiles.common.shapes import InputSpec, format_shape, parse_shapes
+from pts_py.profiles.common.timing import repeat
 from pts_py.profiles.common.workload import BadInput, Report, WorkloadError
 
 TEXT = [
@@ -149,5 +153,27 @@ def test_outputs_are_kept_whole_or_sampled_from_end_to_end():
     report = Report()
     record_outputs(report, [np.array([1, -np.inf]), np.empty(0), [{"cat": 1}], np.array([[7]])])
     assert report.outputs == [1, 0, 1, 7]
+    report = Report()
     record_outputs(report, [np.arange(10**6)])
     assert (len(report.outputs), report.outputs[0], report.outputs[-1]) == (SAMPLE_SIZE, 0, 999_999)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        {"x": np.arange(24).reshape(6, 4)},
+        {"x": np.arange(24).reshape(3, 2, 4)},
+        {f"{n}/x": np.arange(8 * k, 8 * k + 8).reshape(2, 4) for n, k in ((10, 2), (1, 0), (2, 1))},
+    ],
+)
+def test_several_requests_are_the_same_however_they_are_saved(tmp_path, saved):
+    np.savez(tmp_path / "in.npz", **saved)
+    inputs = make_inputs([InputSpec("x", "float32", ("batch", 4))], 2, npz=tmp_path / "in.npz")
+    wanted = np.arange(24).reshape(3, 2, 4).tolist()
+    assert [arrays["x"].tolist() for arrays in inputs.requests] == wanted
+
+
+def test_calls_take_the_requests_in_turn():
+    called = []
+    repeat(in_turn([partial(called.append, number) for number in range(3)]), 0, 7)
+    assert called == [(called[0] + step) % 3 for step in range(7)]

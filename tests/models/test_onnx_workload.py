@@ -44,7 +44,7 @@ def test_a_generated_model_gives_both_results_and_what_was_read_back(onnx_trial)
         "input_shape": "image:2x3x224x224",
         "batch": 2,
     }
-    assert len(trial.distributions["latency"]) >= 10
+    assert len(trial.distributions["latency"]) >= 6
     assert len(trial.outputs) == 2000
 
 

@@ -2,11 +2,13 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 
 from pts_py.harness.catalog.selection import select
-from pts_py.harness.install.installer import install
 from pts_py.harness.measure.metrics import expected_metrics
+from pts_py.harness.measure.plan import plan_jobs
+from pts_py.harness.measure.variants import Variant
 from tests.models import small_models
 
 # Between them these hold every kind of layer and activation.
@@ -48,11 +50,6 @@ def cases(*options):
     return select(["backends"], list(options), False).cases
 
 
-@pytest.fixture
-def backends(installed_home):
-    return install(cases()[0])
-
-
 def test_the_batch_size_reaches_torch(benchmark):
     (result,) = benchmark("pytorch", "model=MobileNetV2", "batch=3", "threads=1").file.results
     (entry,) = result.entries
@@ -84,16 +81,51 @@ def test_backends_run_the_same_model_and_their_outputs_are_compared(benchmark):
     assert all(extras.agreement.largest_error < 1e-4 for extras in others)
 
 
-def test_a_users_model_runs_on_every_backend_but_torch(benchmark, tmp_path):
-    model = small_models.text_encoder(tmp_path / "text.onnx")
-    options = [f"model={model}", "shape=sequence_length:8", "batch=8"]
-    run = benchmark("backends", *options, "backend=Torch,ONNX Runtime,OpenVINO f32")
-    assert [skip.reason for skip in run.file.runs[0].extras.skipped] == [
-        "Torch does not run ONNX files"
-    ]
-    onnx_runtime, openvino = (result.entries[0] for result in run.file.results)
-    assert openvino.extras.agreement.largest_error == 0
-    assert onnx_runtime.extras.items_per_second == pytest.approx(onnx_runtime.value, rel=1e-4)
+def test_an_onnx_file_is_quantised_by_each_runtime_without_torch(benchmark, tmp_path):
+    model = small_models.classifier(tmp_path / "net.onnx")
+    images = np.random.default_rng(0).normal(size=(12, 8, 6, 6))
+    np.savez(tmp_path / "images.npz", x=images)
+    options = [f"model={model}", "inputs=images.npz", "batch=2", "precision=int8,f32"]
+    run = benchmark("backends", *options)
+    assert "torch" not in run.file.runs[0].extras.packages["py/backends-1.1.0"]
+    found = {r.entries[0].extras.set_up: r.entries[0].extras for r in run.file.results}
+    assert found["OpenVINO"].agreement.cosine > 0.999999
+    assert found["OpenVINO"].agreement.top_1 == 1
+    for extras in (found["ONNX Runtime int8"], found["OpenVINO int8"]):
+        assert (extras.facts.precision, extras.agreement.against) == ("int8", "ONNX Runtime")
+        assert 0.99 < extras.agreement.cosine < 0.999999
+        assert extras.settings["Calibrated on"] == "the given inputs"
+        assert extras.settings["Requests"] == "6"
+        assert extras.details["Conversion time (ms)"] > 0
+
+
+@pytest.mark.parametrize(
+    ("options", "wanted"),
+    [
+        (["model=ViT"], "Torch, ONNX Runtime, OpenVINO, OpenVINO bf16, OpenVINO f16"),
+        (["model=net:build", "precision=f32"], "Torch, Torch compiled, ONNX Runtime, OpenVINO"),
+        (["backend=OpenVINO"], "OpenVINO"),
+        (["backend=OpenVINO f32,OpenVINO bf16"], "OpenVINO, OpenVINO bf16"),
+        (["backend=OpenVINO", "precision=f32,bf16"], "OpenVINO, OpenVINO bf16"),
+        (["precision=int8"], "Torch int8, ONNX Runtime int8, OpenVINO int8"),
+        (
+            ["device=CUDA"],
+            "Torch, ONNX Runtime, TensorRT, Torch f16, ONNX Runtime f16, TensorRT f16",
+        ),
+    ],
+)
+def test_the_set_ups_of_a_model_take_turns_in_one_group(options, wanted):
+    jobs = plan_jobs(cases(*options), [Variant()])
+    assert ", ".join(job.set_up for job in jobs) == wanted
+    assert {job.group for job in jobs} == {0}
+
+
+def test_variants_of_the_backend_leave_one_case():
+    variants = [Variant(name, options={"backend": name}) for name in ("Torch", "TensorRT f16")]
+    first, second = plan_jobs(cases("device=CUDA"), variants)
+    assert first.description == second.description
+    assert second.case.command_line.endswith("--backend tensorrt --precision f16")
+    assert second.case.requirements == "requirements-tensorrt.txt"
 
 
 def test_each_model_has_one_unit_and_only_sizes_that_apply_to_it(tmp_path):

@@ -25,6 +25,11 @@ def full_precision(device: str) -> str:
     return "f32" if device == "cpu" else "tf32"
 
 
+def checked_precision(device: str, asked: str) -> str:
+    """What to check an answer as. A quantiser's error is a finding, unless it is gross."""
+    return full_precision(device) if asked == "f32" else f"converted {asked}"
+
+
 def question(key: str, inputs: Inputs) -> str:
     """Names a model and the first item of its batch, which is the same at any batch size."""
     first_item = {name: array[:1] for name, array in inputs.arrays.items()}

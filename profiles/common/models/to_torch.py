@@ -124,6 +124,7 @@ def _padding_mask(mask: Any) -> Any:
 def _attention(
     query: Any, key: Any, value: Any, mask: Any = None, *, heads: int, causal: bool
 ) -> Any:
+    mask = mask if mask is None else mask.to(query.dtype)
     by_head = [x.view(*x.shape[:2], heads, -1).transpose(1, 2) for x in (query, key, value)]
     mixed = functional.scaled_dot_product_attention(*by_head, attn_mask=mask, is_causal=causal)
     return mixed.transpose(1, 2).flatten(2)

@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pts_py.profiles.common.cache import cache_folder
-from pts_py.profiles.common.given_inputs import numpy_type
+from pts_py.profiles.common.cycle import in_turn
+from pts_py.profiles.common.given_inputs import Arrays, numpy_type
 from pts_py.profiles.common.graph import Graph, read_graph
-from pts_py.profiles.common.inputs import Inputs, naming_seeded
+from pts_py.profiles.common.inputs import Inputs, common_shapes, naming_seeded
 from pts_py.profiles.common.shapes import InputSpec
 from pts_py.profiles.common.threads import allowed_cores, auto_threads, cpu_quotas
 from pts_py.profiles.common.workload import BadInput, Skip, WorkloadError, brief
@@ -117,7 +118,9 @@ class Request:
             if array.dtype == object:
                 self._request.set_tensor(port, ov.Tensor(array.astype(str)))
             else:
-                _values(self._request.get_tensor(port))[...] = array
+                tensor = self._request.get_tensor(port)
+                tensor.shape = array.shape
+                _values(tensor)[...] = array
         # A model that keeps state, such as a decoder's cache, would do more work with each call.
         self.reset = self._request.reset_state if self._request.query_state() else None
 
@@ -153,22 +156,25 @@ class OpenVinoModel:
         auto: bool = False,
         hint: str = "latency",
         device: str = "CPU",
+        others: Sequence[Arrays] = (),
     ) -> None:
         require_device(device, precision)
-        arrays = [inputs[_name(port)] for port in model.inputs]
-        _fix_shapes(model, arrays)
+        names, shapes = [_name(port) for port in model.inputs], common_shapes([inputs, *others])
+        _fix_shapes(model, [shapes[name] for name in names])
         config = _config(device, precision, hint, threads, auto)
         compiled = core().compile_model(model, device, config)
         count = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
         kind = Request if count == 1 else _StreamRequest
-        self.requests = [kind(compiled, arrays) for _ in range(count)]
+        feeds = [[arrays[name] for name in names] for arrays in (inputs, *others)]
+        callers = [[kind(compiled, feed) for feed in feeds] for _ in range(count)]
+        self.requests = [in_turn(requests) for requests in callers]
         self.layer_types = _layer_types(compiled) if device == "CPU" else Counter()
         self.settings = _read_back(compiled, device) | {"Concurrent requests": str(count)}
         if self.layer_types:
             self.settings["Layer types"] = " + ".join(
                 f"{number} {name}" for name, number in self.layer_types.most_common()
             )
-        if self.requests[0].reset:
+        if callers[0][0].reset:
             self.settings["State"] = "reset before each call"
         asked = {"Device": device.partition(".")[0], "Hint": hint, "Precision": precision}
         _refuse_fallback(asked | {"Threads": "auto" if auto else str(threads)}, self.settings)
@@ -186,21 +192,25 @@ def load(
     *,
     inspect: bool,
     operators: Path | None = None,
+    named_in: Path | None = None,
     **setup: Any,
 ) -> tuple[OpenVinoModel, Inputs, float]:
     """The model compiled with `setup`, its inputs, and the milliseconds that OpenVINO took.
 
     `inspect` reads the file's graph, which a generated model of default shape does not need.
+    For a converted model, that is read from the original, `named_in`.
     """
-    graph = read_graph(path) if inspect else None
-    with without_links(path, graph.external if graph else set()) as readable:
+    graph = read_graph(named_in or path) if inspect else None
+    with without_links(
+        path, graph.external if graph and named_in in (None, path) else set()
+    ) as readable:
         start = time.perf_counter()
         source = read_model(readable, operators)
         reading = time.perf_counter() - start
         inputs = inputs_for(input_specs(source, graph), graph)
         start = time.perf_counter()
         with naming_seeded(inputs):
-            model = OpenVinoModel(source, inputs.arrays, **setup)
+            model = OpenVinoModel(source, inputs.arrays, others=inputs.others, **setup)
         load_ms = (reading + time.perf_counter() - start) * 1000
     if graph and not model.is_int8 and (stored := _quantised_weights(source)):
         model.facts["precision"] = f"{stored} weights in {model.facts['precision']}"
@@ -235,14 +245,15 @@ def _numpy_name(element_type: Any) -> str:
     return str(dtype.name if ov.Type(dtype) == element_type else RAW_TYPES.get(name, name))
 
 
-def _fix_shapes(model: Any, arrays: Sequence[NDArray[Any]]) -> None:
+def _fix_shapes(model: Any, shapes: Sequence[Sequence[int | None]]) -> None:
     """Fixed shapes are what a deployment compiles for, and OpenVINO is quicker with them."""
-    for port, array in zip(model.inputs, arrays, strict=True):
-        if port.partial_shape.rank.is_dynamic and not array.ndim:
+    for port, dims in zip(model.inputs, shapes, strict=True):
+        if port.partial_shape.rank.is_dynamic and not dims:
             name = _name(port)
             raise BadInput(f"the model gives {name} no shape: add --option shape={name}:NxN")
     if any(port.partial_shape.is_dynamic for port in model.inputs):
-        model.reshape({index: ov.PartialShape(array.shape) for index, array in enumerate(arrays)})
+        sizes = ([-1 if size is None else size for size in dims] for dims in shapes)
+        model.reshape(dict(enumerate(map(ov.PartialShape, sizes))))
 
 
 def _config(device: str, precision: str, hint: str, threads: int, auto: bool) -> dict[str, object]:

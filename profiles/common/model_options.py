@@ -1,0 +1,31 @@
+"""The options that the pytorch and backends profiles share."""
+
+import argparse
+
+from pts_py.profiles.common.inputs import Inputs, add_input_options
+from pts_py.profiles.common.workload import BadInput, Parser
+
+
+def model_parser() -> Parser:
+    parser = Parser()
+    parser.add_argument("--model", required=True)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+    parser.add_argument("--precision", choices=["f32", "bf16", "f16", "int8"], default="f32")
+    parser.add_argument("--layout", choices=["auto", "plain", "channels-last"], default="auto")
+    parser.add_argument("--cuda-graph", choices=["auto", "on", "off"], default="auto")
+    parser.add_argument("--threads", default="auto")
+    add_input_options(parser)
+    return parser
+
+
+def channels_last(options: argparse.Namespace) -> bool:
+    """Auto takes it for 16-bit types on a GPU, whose tensor cores work in that layout."""
+    pays = options.device == "cuda" and options.precision in ("bf16", "f16")
+    return bool(options.layout == "channels-last" or (options.layout == "auto" and pays))
+
+
+def cuda_graph(options: argparse.Namespace, inputs: Inputs) -> str:
+    """A graph replays one request, at the addresses that it was captured with."""
+    if options.cuda_graph == "on" and inputs.others:
+        raise BadInput("a CUDA graph takes one request, and the inputs file holds several")
+    return "off" if inputs.others or options.device != "cuda" else str(options.cuda_graph)

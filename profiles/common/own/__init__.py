@@ -1,0 +1,1 @@
+"""A user's own Torch model: loaded, described and exported."""
