@@ -93,18 +93,21 @@ def in_slices(step: Step, turns: Turns, seconds: float, warm: WarmUp, clock: Clo
     def calls_in(span: float) -> int:
         return max(1, int(span / call_s + random.random()))
 
-    order, is_uneven = turns.ready(seconds, call_s), True
+    quickest, slowest = math.inf, 0.0
+    order, most_skipped = turns.ready(seconds, call_s), 3
     while order.seconds:
         lead_in: Sequence[float] = ()
         if call_s < LONGEST_LEAD_IN_CALL_S:
-            count = calls_in(min(LEAD_IN_S, order.seconds)) + random.randint(0, is_uneven)
+            count = calls_in(min(LEAD_IN_S, order.seconds)) + random.randint(0, most_skipped)
             made += len(lead_in := repeat(step, 0, count, clock))
         before, started = usage(), clock()
         slices.append(calls := repeat(step, 0, calls_in(order.seconds), clock))
         elapsed, spent = clock() - started, usage().since(before)
         used = used.plus(spent)
         numbers.append(range(made, made := made + len(calls)))
-        is_uneven = max(chain(lead_in, calls)) > 1.5 * min(chain(lead_in, calls))
+        # Skipping costs time, so it goes on only once the calls have shown themselves uneven.
+        quickest, slowest = min(quickest, min(calls), *lead_in), max(slowest, max(calls), *lead_in)
+        most_skipped = int(slowest > 1.3 * quickest)
         order = turns.done(elapsed, len(calls), spent.waiting_s, spent.cpu_s)
     kept = [place for place in range(len(slices)) if place not in order.leave_out]
     mean_ms = _mean(array("d", chain(*(slices[place] for place in kept))))
