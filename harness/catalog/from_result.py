@@ -4,6 +4,7 @@ The file is data, whoever wrote it. Its strings only pick among choices that the
 and checks, or the user, supply; every command line is built from those.
 """
 
+import shlex
 from collections import defaultdict
 from collections.abc import Collection
 from fnmatch import fnmatchcase
@@ -54,6 +55,18 @@ def accepted_choice(profile: Profile, option: Option, name: str, given: Chosen) 
     menu = (entry_choice(profile, option, entry) for entry in option.entries)
     named = (choice for choice in (*given.get(option.id, ()), *menu) if choice.name == name)
     return next(named, None) or checked_choice(option, name)
+
+
+def file_flags(profile: Profile, results: list[Result], given: Chosen) -> list[str]:
+    """An `--option` flag for each option that held a user's file, and that the user left unset."""
+    choices = [choice for result in results for choice in choices_of(result)]
+    flags = []
+    for option in profile.options:
+        names = dict.fromkeys(c.name[:200] for c in choices if c.label == option.label)
+        files = (n for n in names if "@" in n and not accepted_choice(profile, option, n, given))
+        if option.accepts and option.id not in given and any(files):
+            flags.append("--option " + shlex.quote(f"{option.id}={','.join(names)}"))
+    return flags
 
 
 def recorded_case(

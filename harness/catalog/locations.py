@@ -81,8 +81,10 @@ def newest(found: Iterable[Location]) -> list[Location]:
     """The newest version of each, in the order first seen."""
     best: dict[str, Location] = {}
     for item in found:
-        if item.id.version > best.setdefault(item.id.unversioned, item).id.version:
-            best[item.id.unversioned] = item
+        # Only `-X.Y.Z` is a version: `llama-3.1` and `llama-3.2` are two profiles.
+        name = str(item.id) if len(item.id.version) == 2 else item.id.unversioned
+        if item.id.version > best.setdefault(name, item).id.version:
+            best[name] = item
     return list(best.values())
 
 

@@ -75,6 +75,8 @@ class _Selector:
         self.repeated: Source | None = None
         # The rows that are repeated.
         self.rows: list[tuple[Profile, Result]] = []
+        # The `--option` flags without which the result would be repeated only in part.
+        self.lacking: list[str] = []
 
     def add_profile(self, profile: Profile) -> None:
         if refused := _refusal(profile):
@@ -131,6 +133,12 @@ class _Selector:
             return list(given or ())
         from pts_py.harness.catalog.replay import recorded_variants, replayed_variants
 
+        if self.lacking:
+            flags = plain(" ".join(self.lacking)[:1000])
+            raise InputError(
+                f"The result measured files that must be given again: {flags}\n"
+                "In place of NAME@HASH, give the file's path, or leave it out to go without it."
+            )
         names = {entry.run for _, result in self.rows for entry in result.entries}
         recorded = recorded_variants([run for run in self.repeated.file.runs if run.name in names])
         profiles = {profile.id: profile for profile, _ in self.rows}.values()
@@ -158,11 +166,12 @@ class _Selector:
     def _add_recorded(
         self, profile: Profile, results: "list[Result]", runs: "Sequence[Run]"
     ) -> None:
-        from pts_py.harness.catalog.from_result import recorded_case, variant_options
+        from pts_py.harness.catalog.from_result import file_flags, recorded_case, variant_options
 
         chosen = self._chosen(profile)
         if profile.id != results[0].profile.strip():
             self.notes.append(f"{profile.id} stands in for {results[0].profile}.")
+        self.lacking += file_flags(profile, results, chosen)
         set_by = {run.name: dict(variant_options(run)) for run in runs}
         for result in results:
             varied = {key for entry in result.entries for key in set_by[entry.run]}

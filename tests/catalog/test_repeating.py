@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from pts_py.harness.catalog import locations
 from pts_py.harness.catalog.cases import Mode, cases_of, without_options
 from pts_py.harness.catalog.from_result import recorded_case
 from pts_py.harness.catalog.lookup import find
@@ -127,6 +128,8 @@ def test_a_hostile_result_gains_a_run_and_nothing_else_happens(pts, make_profile
 def test_a_dot_in_a_name_is_no_version(make_profile, tmp_path):
     folders = [str(make_profile(f"llama-3.{n}", "echo Score: 1")) for n in (1, 2)]
     assert len(select(folders).cases) == 2
+    listed = locations.newest(locations.local(locations.PROFILES))
+    assert [str(found.id) for found in listed] == ["local/llama-3.1", "local/llama-3.2"]
     with pytest.raises(InputError, match="not here at that version"):
         select([write_result(tmp_path / "r.xml", ("local/llama", "", ""))])
 
@@ -138,6 +141,14 @@ def probe(make_profile):
     path = make_profile("probe", script, modes=("7", "8", "9")) / "test-definition.xml"
     path.write_text(path.read_text().replace("<Menu>", "<Accepts>file</Accepts><Menu>"))
     return path.parent
+
+
+def test_a_repeat_that_lacks_a_file_refuses_and_names_the_flag(pts, probe, tmp_path):
+    (tmp_path / "own").write_text("5")
+    pts("benchmark", probe, "--option", f"mode=7,{tmp_path}/own", "--trials", 1, "--name", "r")
+    assert "--option mode=7,own@" in pts("benchmark", "r", status=2).stderr
+    assert len(select(["r"], [f"mode=7,{tmp_path}/own"], variants=[]).cases) == 2
+    assert len(select(["r"], ["mode=7"], variants=[]).cases) == 1
 
 
 def variants(*specs):
