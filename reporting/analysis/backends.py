@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Row, Versus
-from pts_py.reporting.analysis.sentences import fewest_trials
 from pts_py.reporting.analysis.verdicts import compare_samples
 from pts_py.reporting.results.names import without_patch_version
 
@@ -65,10 +64,10 @@ def backend_tables(comparison: Comparison) -> list[BackendTable]:
     return list(kept.values())
 
 
-def speed_ups(comparison: Comparison) -> dict[int, tuple[Versus, int | None]]:
-    """By the identity of a sample: its verdict against the baseline choice, and the N of that."""
+def speed_ups(comparison: Comparison) -> dict[int, Versus]:
+    """By the identity of a sample: its verdict against the baseline choice."""
     return {
-        id(cell.sample): (cell.versus, fewest_trials(cell, line.cells.get(table.baseline)))
+        id(cell.sample): cell.versus
         for table in backend_tables(comparison)
         for line in table.lines
         for cell in line.cells.values()

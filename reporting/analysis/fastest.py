@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from pts_py.reporting.analysis.case_labels import Labels, case_names, labels_of, split_labels
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Row
-from pts_py.reporting.analysis.sentences import fewest_trials, is_too_few
+from pts_py.reporting.analysis.sentences import TOO_FEW, is_too_few
 from pts_py.reporting.analysis.summary_tables import unit_title
 from pts_py.reporting.analysis.verdicts import compare_samples
 
@@ -69,14 +69,9 @@ def _winner(comparison: Comparison, setups: Sequence[_Setup]) -> str:
     samples = [replace(cells[n].sample, run=str(n)) for n in order]
     (judged,) = compare_samples(runs, [(row, samples)], comparison.table.thresholds, paired=True)
     best, *others = order
-    trials = {n: fewest_trials(cells[best], cells[n]) for n in others}
-    if all(is_too_few(judged[str(n)], trials[n]) for n in others):
-        return "too few trials to tell"
-    tied = [
-        names[n]
-        for n in others
-        if judged[str(n)].verdict != "slower" or is_too_few(judged[str(n)], trials[n])
-    ]
+    if all(is_too_few(judged[str(n)]) for n in others):
+        return TOO_FEW
+    tied = [names[n] for n in others if judged[str(n)].verdict != "slower"]
     if len(tied) > 1 and (len(columns) > 1 or len(tied) >= _MOST_NAMED):
         return f"{names[best]} ties with {len(tied)} others"
     return f"{names[best]} ties with {' and '.join(tied)}" if tied else names[best]

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.intervals import check_limit
 from pts_py.reporting.analysis.model import Cell, Row
+from pts_py.reporting.analysis.paired import FEWEST_ROUNDS
 from pts_py.reporting.analysis.sentences import cosine_text, disagreement_text, verdict_sentence
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.extras import LATENCY
@@ -151,6 +152,8 @@ def _loss_finding(row: Row, cell: Cell, base: Cell, limit: float) -> GateFinding
         return found._replace(kind="slower")
     if not versus.paired:
         return found._replace(remedy="measure both again, in one run with --variant")
+    if min(cell.n or 0, base.n or 0) < FEWEST_ROUNDS:
+        return found._replace(remedy=f"measure {FEWEST_ROUNDS} rounds or more")
     # An interval narrows with the root of the rounds, and must end short of the limit.
     margin = abs(math.log(versus.ratio / (1 - limit)))
     shrink = math.log(versus.high / versus.ratio) / max(margin, 1e-9)

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from pts_py.reporting.analysis.intervals import half_width
 from pts_py.reporting.analysis.model import Sample
 
+# Two rounds often agree by luck. With fewer than this, the runs are judged as separate ones.
+FEWEST_ROUNDS = 3
+
 
 class Estimate(NamedTuple):
     """A log ratio, where more is better, with its standard error."""
@@ -31,12 +34,10 @@ def log_samples_by_round(sample: Sample) -> dict[int, float]:
     return dict(zip(rounds, map(math.log, samples), strict=True))
 
 
-def paired_log_ratios(sample: Sample, baseline: Sample, direction: float) -> LogRatios | None:
-    """None if the two have too few rounds in common for a test."""
+def paired_log_ratios(sample: Sample, baseline: Sample, direction: float) -> LogRatios:
+    """In the rounds that the two have in common."""
     ours, theirs = log_samples_by_round(sample), log_samples_by_round(baseline)
     ratios = {at: direction * (ours[at] - theirs[at]) for at in ours if at in theirs}
-    if len(ratios) < 2:
-        return None
     values, widening = list(ratios.values()), 1.0
     # Stopping on a narrow interval favours those that are narrow by luck. The wider of the two
     # that the rule looked at holds the true value 94% of the time or more.

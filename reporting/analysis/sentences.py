@@ -21,7 +21,6 @@ _STOPS = {
     "failures": "stopped because its trials kept failing",
 }
 TOO_FEW = "too few trials to tell"
-_FEWEST_TRIALS = 3
 # An unclear interval that reaches beyond this factor on both sides says nothing.
 _WIDEST_REACH = 2
 _MORE_TRIALS = {
@@ -32,17 +31,11 @@ _MORE_TRIALS = {
 }
 
 
-def fewest_trials(cell: Cell, base: Cell | None) -> int | None:
-    """The smaller N of the two; None if the file does not give both."""
-    return min(cell.n, base.n) if base and cell.n and base.n else None
-
-
-def is_too_few(versus: Versus, trials: int | None = None) -> bool:
+def is_too_few(versus: Versus) -> bool:
     ratio, low, high = versus.ratio, versus.low, versus.high
     if ratio is None or low is None or high is None:
         return False
-    is_wide = versus.verdict == "unclear" and _WIDEST_REACH * low < ratio < high / _WIDEST_REACH
-    return is_wide or (trials or _FEWEST_TRIALS) < _FEWEST_TRIALS
+    return versus.verdict == "unclear" and _WIDEST_REACH * low < ratio < high / _WIDEST_REACH
 
 
 def more_trials_advice(cells: Iterable[Cell]) -> str:
@@ -51,9 +44,9 @@ def more_trials_advice(cells: Iterable[Cell]) -> str:
     return _MORE_TRIALS.get(stop or "", "lower --tolerance")
 
 
-def speed_up_text(versus: Versus, trials: int | None) -> str:
+def speed_up_text(versus: Versus) -> str:
     """`1.25x (1.20 to 1.31)`, with a question mark if the verdict is unclear."""
-    if is_too_few(versus, trials):
+    if is_too_few(versus):
         return TOO_FEW
     ratio, low, high = (
         f"{each:.2f}" if 0.1 <= each < 10 else number(each, 2)
@@ -62,12 +55,12 @@ def speed_up_text(versus: Versus, trials: int | None) -> str:
     return f"{ratio}x{'?' * (versus.verdict == 'unclear')} ({low} to {high})"
 
 
-def verdict_text(versus: Versus, trials: int | None = None) -> str:
+def verdict_text(versus: Versus) -> str:
     """`5.1% faster (4.2 to 6.0%)`, `same (-0.4 to +0.9%)` or `unclear: +3.0% (-2.7 to +9.0%)`."""
     ratio, low, high = versus.ratio, versus.low, versus.high
     if ratio is None or low is None or high is None:
         return versus.verdict or ""
-    if is_too_few(versus, trials):
+    if is_too_few(versus):
         return TOO_FEW
     verdict = versus.verdict
     if verdict == "faster":
@@ -85,11 +78,7 @@ def verdict_text(versus: Versus, trials: int | None = None) -> str:
 
 
 def verdict_sentence(
-    run: str,
-    versus: Versus,
-    baseline: str = "",
-    thresholds: Thresholds = DEFAULT_THRESHOLDS,
-    trials: int | None = None,
+    run: str, versus: Versus, baseline: str = "", thresholds: Thresholds = DEFAULT_THRESHOLDS
 ) -> str:
     """`new is 5.1% faster (4.2 to 6.0%)`, naming the baseline if one is given."""
     claim, _, interval = verdict_text(versus).partition(" (")
@@ -97,7 +86,7 @@ def verdict_sentence(
     def with_baseline(joint: str) -> str:
         return f" {joint} {baseline}" if baseline else ""
 
-    if is_too_few(versus, trials):
+    if is_too_few(versus):
         return f"there are {TOO_FEW} {run} from {baseline or 'the baseline'}"
     match versus.verdict:
         case "faster" | "slower":
@@ -162,15 +151,14 @@ def overall_answer(comparison: Comparison) -> str:
     )
     if not ranked:
         return _why_no_mean(comparison)
-    trials = {run: overall_trials(comparison, run) for run in others}
 
     def clause(run: str, against: str) -> str:
-        return verdict_sentence(run, others[run], against, thresholds, trials[run])
+        return verdict_sentence(run, others[run], against, thresholds)
 
     if len(ranked) <= 3:
         text = "; ".join(clause(run, baseline) for run in ranked)
     else:
-        verdicts = Counter(_verdict(versus, trials[run]) for run, versus in others.items())
+        verdicts = Counter(versus.verdict for versus in others.values())
         text = (
             f"{len(others)} runs against {baseline}: {_tally_text(verdicts)}; at the top, "
             f"{clause(ranked[0], '')}; at the bottom, {clause(ranked[-1], '')}"
@@ -260,30 +248,10 @@ def tallies(comparison: Comparison) -> list[str]:
         return []
     sentences = []
     for run in others:
-        verdicts = Counter(
-            _verdict(cell.versus, fewest_trials(cell, row.cells.get(comparison.baseline)))
-            for row in rows
-            if (cell := row.cells.get(run))
-        )
+        verdicts = Counter(cell.versus.verdict for row in rows if (cell := row.cells.get(run)))
         if text := _tally_text(verdicts):
             sentences.append(f"{run} has {text}" if len(others) > 1 else text)
     return [f"By {comparison.noun}: {'; '.join(sentences)}."] if sentences else []
-
-
-def _verdict(versus: Versus, trials: int | None) -> Verdict | None:
-    return "unclear" if is_too_few(versus, trials) else versus.verdict
-
-
-def overall_trials(comparison: Comparison, run: str) -> int | None:
-    """The N behind a run's overall verdict: that of its best measured result."""
-    most = None
-    for row in comparison.primary_rows:
-        if (cell := row.cells.get(run)) and cell.versus.low is not None:
-            trials = fewest_trials(cell, row.cells.get(comparison.baseline))
-            if trials is None or trials >= _FEWEST_TRIALS:
-                return trials
-            most = max(most or 0, trials)
-    return most
 
 
 def _tally_text(verdicts: Counter[Verdict | None]) -> str:

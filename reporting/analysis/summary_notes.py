@@ -76,7 +76,7 @@ def summary_notes(
         *(method_notes(comparison) if len(comparison.primary_runs) > 1 else ()),
     ]
     judged = ((cell, speed_ups.get(id(cell.sample))) for _, _, cell in primary)
-    if unclear := [cell for cell, found in judged if found and found[0].verdict == "unclear"]:
+    if unclear := [cell for cell, found in judged if found and found.verdict == "unclear"]:
         advice.append(f"? is unclear: {more_trials_advice(unclear)}.")
     return [
         *(Note(text, "warning") for text in warnings if text),

@@ -15,19 +15,14 @@ from pts_py.reporting.analysis.case_labels import (
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import Cell, Row, Verdict, Versus
 from pts_py.reporting.analysis.numbers import error_beside, percent, three_digits
-from pts_py.reporting.analysis.sentences import (
-    TOO_FEW,
-    fewest_trials,
-    speed_up_text,
-    verdict_text,
-)
+from pts_py.reporting.analysis.sentences import speed_up_text, verdict_text
 from pts_py.reporting.results.extras import LATENCY, NO_EXTRAS
 from pts_py.reporting.results.units import quantity
 
 # Where room is short, `extra` columns are left out first, and `essential` ones never.
 Need = Literal["essential", "wanted", "extra"]
 # A cell with its case's verdict against the baseline backend, by the identity of its sample.
-SpeedUps = Mapping[int, tuple[Versus, int | None]]
+SpeedUps = Mapping[int, Versus]
 
 _MOST_METRICS = 4
 _MOST_DETAILS = 6
@@ -224,31 +219,24 @@ def _metric_columns(
         judged = [speed_ups.get(id(cell.sample)) if cell else None for cell in cells]
         verdicts.append(_verdict_column("Speed-up (95%)", judged, speed_up_text, metric))
     if len(comparison.runs) > 1:
-        base = comparison.baseline
-        judged = [
-            (cell.versus, fewest_trials(cell, row.cells.get(base))) if row and cell else None
-            for (row, _), cell in zip(lines, cells, strict=True)
-        ]
+        judged = [cell.versus if cell else None for cell in cells]
         verdicts.append(_verdict_column("Verdict (95%)", judged, verdict_text, metric))
     return columns, [column for column in verdicts if any(column.cells)]
 
 
 def _verdict_column(
-    title: str,
-    judged: Sequence[tuple[Versus, int | None] | None],
-    words: Callable[[Versus, int | None], str],
-    metric: int,
+    title: str, judged: Sequence[Versus | None], words: Callable[[Versus], str], metric: int
 ) -> Column:
     texts: list[str] = []
     verdicts: list[Verdict | None] = []
     for found in judged:
-        verdict = found[0].verdict if found else None
+        verdict = found.verdict if found else None
         if found is None or verdict in (None, "failed", "baseline"):
             texts.append("baseline" if verdict == "baseline" else "")
             verdicts.append(None)
         else:
-            texts.append(text := words(*found))
-            verdicts.append(None if text is TOO_FEW else verdict)
+            texts.append(words(found))
+            verdicts.append(verdict)
     return Column(title, texts, "verdict", metric=metric, verdicts=verdicts)
 
 

@@ -1,5 +1,6 @@
 """Other values for a table: normalized, without outliers, or per core, thread, watt or dollar."""
 
+import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,7 @@ Unit = Literal["core", "thread", "watt", "dollar"]
 RELATIVE_UNIT = "Relative Performance"
 # As on OpenBenchmarking.org. It can remove nothing from four samples or fewer.
 OUTLIER_DEVIATIONS = 1.5
+_PER_UNIT = re.compile(r" (?:Per|x) (Core|Thread|Watt|Dollar)$")
 _LACKING: dict[Unit, str] = {
     "core": "core count",
     "thread": "thread count",
@@ -113,8 +115,9 @@ def _normalized(heading: Heading, samples: list[Sample], reference: str | None) 
     if base is None:
         return heading, samples
     convert: Callable[[float], float] = (lambda x: x / base) if higher else (lambda x: base / x)
+    per_unit = "".join(f" per {unit}" for unit in _PER_UNIT.findall(heading.result.unit))
     # The hidden part of the scale keeps a case's metrics apart.
-    scale = f"{RELATIVE_UNIT}|{heading.result.scale}"
+    scale = f"{RELATIVE_UNIT}{per_unit}|{heading.result.scale}"
     result = replace(heading.result, scale=scale, proportion="HIB")
     return replace(heading, result=result, direction=1), [_converted(s, convert) for s in samples]
 

@@ -18,6 +18,7 @@ from pts_py.reporting.analysis.model import (
     Versus,
 )
 from pts_py.reporting.analysis.paired import (
+    FEWEST_ROUNDS,
     LogRatios,
     paired_log_ratios,
     paired_mean,
@@ -118,7 +119,8 @@ class Verdicts:
         found = {}
         for places in np.split(chosen, edges) if len(chosen) else []:
             run = table.samples[self.items[places[0]]].run
-            if is_paired := estimates.paired[places].all():
+            is_paired = estimates.paired[places].all()
+            if is_paired and all(place in self._log_ratios for place in places.tolist()):
                 mean = paired_mean([self._log_ratios[place] for place in places.tolist()])
                 half = critical_value(mean.freedom, self._significance) * mean.se
                 logs = [mean.centre, mean.centre - half, mean.centre + half]
@@ -184,12 +186,13 @@ class Verdicts:
         for place in np.flatnonzero(candidates).tolist():
             item, base = self.items[place], self._bases[place]
             direction = float(table.direction[item])
-            if log_ratios := paired_log_ratios(table.samples[item], table.samples[base], direction):
+            log_ratios = paired_log_ratios(table.samples[item], table.samples[base], direction)
+            estimates.paired[place] = bool(log_ratios.by_round)
+            if len(log_ratios.by_round) >= FEWEST_ROUNDS:
                 self._log_ratios[place] = log_ratios
                 centre, se, freedom = paired_mean([log_ratios])
                 estimates.centre[place], estimates.se[place] = centre, se
                 estimates.freedom[place], estimates.stretch[place] = freedom, 0
-                estimates.paired[place] = True
 
     def _judged(
         self, centre: Floats, low: Floats, high: Floats, significant: Flags, paired: Flags

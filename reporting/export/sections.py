@@ -11,8 +11,6 @@ from pts_py.reporting.analysis.numbers import number, se_text, value_text
 from pts_py.reporting.analysis.sentences import (
     agreement_text,
     answer,
-    fewest_trials,
-    overall_trials,
     verdict_text,
 )
 from pts_py.reporting.catalog_info import SuiteInfo
@@ -64,8 +62,7 @@ def result_block(comparison: Comparison, row: Row) -> Block:
     rows, runs = [], comparison.runs
     for run in runs:
         if cell := row.cells.get(run):
-            trials = fewest_trials(cell, row.cells.get(comparison.baseline))
-            verdict = "" if cell.failed or len(runs) == 1 else verdict_text(cell.versus, trials)
+            verdict = "" if cell.failed or len(runs) == 1 else verdict_text(cell.versus)
             rows.append((run, shown_value(row, cell), se_text(cell), verdict))
         else:
             rows.append((run, "-", "not run", ""))
@@ -78,7 +75,7 @@ def overall_block(comparison: Comparison) -> Block:
     if len(found.values) < 2 or len(comparison.primary_rows) < 2:
         return Block()
     rows = [
-        (run, f"{mean:.3f}", verdict_text(comparison.overall[run], overall_trials(comparison, run)))
+        (run, f"{mean:.3f}", verdict_text(comparison.overall[run]))
         for run, mean in found.values.items()
     ]
     heading = f"Geometric mean of {counted(found.count, comparison.noun)} (slowest run = 1)"

@@ -7,7 +7,7 @@ from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.filters import is_unstable
 from pts_py.reporting.analysis.model import Cell
 from pts_py.reporting.analysis.numbers import number, value_text
-from pts_py.reporting.analysis.sentences import TOO_FEW, agreement_text, fewest_trials
+from pts_py.reporting.analysis.sentences import TOO_FEW, agreement_text
 from pts_py.reporting.pages.graphs import verdict_parts
 
 
@@ -37,10 +37,7 @@ def backend_view(table: BackendTable, comparison: Comparison) -> TableView:
         LineView(
             comparison.table.run_numbers[line.run],
             line.device,
-            [
-                _cell_view(line.cells.get(choice), line.cells.get(table.baseline))
-                for choice in table.columns
-            ],
+            [_cell_view(line.cells.get(choice)) for choice in table.columns],
         )
         for line in table.lines
     ]
@@ -52,13 +49,13 @@ def backend_view(table: BackendTable, comparison: Comparison) -> TableView:
     return TableView(table.description or table.title, caption, table.columns, lines)
 
 
-def _cell_view(cell: Cell | None, base: Cell | None) -> CellView:
+def _cell_view(cell: Cell | None) -> CellView:
     if cell is None:
         return CellView("", verdict="not run")
     if cell.failed:
         return CellView("failed", kind="failed", verdict=cell.error)
     ratio = cell.versus.ratio if cell.versus.verdict != "baseline" else None
     notes = filter(None, (agreement_text(cell), "⚠ unstable" if is_unstable(cell) else ""))
-    kind, words = verdict_parts(cell.versus, fewest_trials(cell, base))
+    kind, words = verdict_parts(cell.versus)
     speed_up = f"{number(ratio, 3)}x" if ratio and words != TOO_FEW else ""
     return CellView(value_text(cell), speed_up, kind, words, tuple(notes))

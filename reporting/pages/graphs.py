@@ -11,7 +11,7 @@ from pts_py.reporting.analysis.filters import is_unstable
 from pts_py.reporting.analysis.means import best_and_worst
 from pts_py.reporting.analysis.model import Cell, Row, Versus
 from pts_py.reporting.analysis.numbers import extremes_text, se_text, value_text
-from pts_py.reporting.analysis.sentences import TOO_FEW, fewest_trials, overall_trials, verdict_text
+from pts_py.reporting.analysis.sentences import verdict_text
 from pts_py.reporting.pages.axis import Axis, axis_over
 from pts_py.reporting.pages.chart import COLOURS, Chart
 from pts_py.reporting.pages.entry_notes import Notes, ResultNotes, marked_unstable, result_notes
@@ -111,9 +111,7 @@ def means_plot(
     axis = _axis(mean for means in groups.values() for mean in means.values())
 
     def bar(run: str, mean: float) -> Bar:
-        kind, words = (
-            verdict_parts(verdicts[run], overall_trials(comparison, run)) if verdicts else ("", "")
-        )
+        kind, words = verdict_parts(verdicts[run]) if verdicts else ("", "")
         number = comparison.table.run_numbers[run]
         return Bar(number, _length(axis, mean), "", f"{mean:.3f}", "", "", None, kind, words)
 
@@ -124,13 +122,12 @@ def means_plot(
     return Plot(unit_line(RELATIVE_UNIT, 1), axis, bars)
 
 
-def verdict_parts(versus: Versus, trials: int | None) -> tuple[str, str]:
+def verdict_parts(versus: Versus) -> tuple[str, str]:
     """A verdict's style and words. A failure has none, since its reason stands in its place."""
     verdict = versus.verdict
     if verdict is None or verdict == "failed":
         return "", ""
-    words = verdict_text(versus, trials)
-    return verdict if verdict in ("faster", "slower") and words != TOO_FEW else "", words
+    return verdict if verdict in ("faster", "slower") else "", verdict_text(versus)
 
 
 def table_row(
@@ -177,7 +174,7 @@ def _result_plot(
     row: Row, texts: Mapping[str, str], unit: str, notes: ResultNotes, comparison: Comparison
 ) -> Plot:
     numbers, is_compared = comparison.table.run_numbers, len(comparison.primary_runs) > 1
-    cells, base = row.cells.values(), row.cells.get(comparison.baseline)
+    cells = row.cells.values()
     axis = _axis([cell.value + (cell.se or 0) for cell in cells if cell.value is not None])
     scale, least_bracket = 10 * axis.place(1), 10 * LEAST_BRACKET
     bars: list[Bar] = []
@@ -189,9 +186,7 @@ def _result_plot(
             continue
         length = value * scale if value > 0 else 0
         error = cell.se * scale if cell.se else 0
-        kind, words = (
-            verdict_parts(cell.versus, fewest_trials(cell, base)) if is_compared else ("", "")
-        )
+        kind, words = verdict_parts(cell.versus) if is_compared else ("", "")
         shown = texts[run]
         bar = Bar(
             numbers[run],

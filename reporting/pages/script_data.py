@@ -16,7 +16,6 @@ from pts_py.reporting.analysis import filters, means, transforms
 from pts_py.reporting.analysis.columns import five_numbers
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.model import NOT_COMPARED, Row
-from pts_py.reporting.analysis.sentences import fewest_trials, overall_trials
 from pts_py.reporting.analysis.systems import processor_count
 from pts_py.reporting.analysis.table import Table
 from pts_py.reporting.pages.cases import Family
@@ -142,18 +141,11 @@ def _trimmed(table: Table) -> dict[str, str]:
 
 
 def _overall(comparison: Comparison) -> list[tuple[str, str]]:
-    return [
-        verdict_parts(comparison.overall.get(run, NOT_COMPARED), overall_trials(comparison, run))
-        for run in comparison.runs
-    ]
+    return [verdict_parts(comparison.overall.get(run, NOT_COMPARED)) for run in comparison.runs]
 
 
 def _verdicts(comparison: Comparison) -> Verdicts:
-    entries = [
-        verdict_parts(cell.versus, fewest_trials(cell, row.cells.get(comparison.baseline)))
-        for row in comparison.rows
-        for cell in row.cells.values()
-    ]
+    entries = [verdict_parts(cell.versus) for row in comparison.rows for cell in row.cells.values()]
     return Verdicts(_overall(comparison), entries)
 
 

@@ -104,7 +104,8 @@ def test_stored_backends_get_their_table():
     (table,) = backend_tables(api.compare(stored("backends")))
     assert (table.columns, table.lines[0].device) == (["ONNX Runtime", "OpenVINO f32"], "CPU")
     found = table.lines[0].cells["OpenVINO f32"].versus
-    assert [found.ratio, found.low, found.high] == pytest.approx([0.734, 0.727, 0.741], abs=5e-4)
+    # It has two rounds, so the interval holds the drift allowance.
+    assert [found.ratio, found.low, found.high] == pytest.approx([0.734, 0.689, 0.782], abs=5e-4)
 
 
 def test_a_fleet_is_grouped_and_its_slow_host_named():
@@ -134,8 +135,8 @@ def test_the_spread_between_hosts_decides_between_groups():
     ("extras", "mean", "scope"),
     [
         ({}, 2, "Over 2 results, b"),
-        ({"stop": "fixed"}, 4, "There are too few trials to tell b"),
-        ({"role": "secondary"}, 4, "There are too few trials to tell b"),
+        ({"stop": "fixed"}, 4, "b is 4.00x as fast as a"),
+        ({"role": "secondary"}, 4, "b is 4.00x as fast as a"),
         ({"role": "primary"}, 2, "Over 2 results, b"),
     ],
 )
@@ -207,3 +208,9 @@ def test_a_sweep_includes_a_default_that_the_description_leaves_out():
     rows = api.compare(file_of(*map(row, (1, 2, 4)))).rows
     (sweep,) = sweeps(rows, *families(rows))
     assert (sweep.description, list(sweep.results)) == ("Model: M", ["1", "2", "4"])
+
+
+def test_a_value_per_core_says_so_when_normalized():
+    runs = tuple(run(name, processor="X (4 Cores)") for name in "ab")
+    (row,) = api.normalize(api.per_unit(file_of(RATE, runs=runs), "core")).results
+    assert row.unit == "Relative Performance per Core"

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rich.cells import cell_len
 
 from pts_py.reporting.analysis.comparison import compare
+from pts_py.reporting.analysis.gate import check_gate
 from pts_py.reporting.analysis.numbers import three_digits
 from pts_py.reporting.analysis.summary import summary
 from pts_py.reporting.export.text import comparison_text, run_summary
@@ -150,12 +151,24 @@ def test_advice_fits_why_the_trials_stopped(stop, flag):
     assert re.search(f"To settle what is unclear, [a-z ]*{flag}\\.", shown(row, pairing="p"))
 
 
-@pytest.mark.parametrize(("trials", "spread"), [(2, 0.002), (3, 0.6)])
+@pytest.mark.parametrize(("value", "verdict"), [(10.4, "unclear"), (20, "faster")])
+def test_two_rounds_that_agree_by_luck_get_the_drift_allowance_in_every_view(value, verdict):
+    row = case(measured("a", 10, 0.0001, 2), measured("b", value, 0.0001, 2))
+    comparison = compared(row, pairing="p")
+    versus = comparison.rows[0].cells["b"].versus
+    assert (versus.verdict, versus.paired) == (verdict, True)
+    assert versus.high / versus.low > 1.1
+    assert comparison.overall["b"].verdict == verdict
+    assert summary(comparison).tables[0].columns[-1].verdicts[1] == verdict
+    assert check_gate(comparison, 1).status == {"unclear": "undecided", "faster": "pass"}[verdict]
+
+
+@pytest.mark.parametrize(("trials", "spread"), [(2, 0.6), (3, 0.6)])
 def test_too_few_trials_give_no_ratio(trials, spread):
     comparison = compared(case(measured("a", 10), measured("b", 20, spread, trials)), pairing="p")
     found = summary(comparison)
     column = found.tables[0].columns[-1]
-    assert (column.cells[1], column.verdicts[1]) == ("too few trials to tell", None)
+    assert (column.cells[1], column.verdicts[1]) == ("too few trials to tell", "unclear")
     assert found.answer == "There are too few trials to tell b from a."
 
 
