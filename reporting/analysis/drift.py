@@ -77,7 +77,7 @@ def _between(run: Run, baseline: Run, thresholds: Thresholds) -> str:
     key = probe.probe_key(run)
     if key is None or key != probe.probe_key(baseline):
         return ""
-    shift = probe.shift(probe.level(probe.readings(run)), probe.level(probe.readings(baseline)))
+    shift = probe.level(probe.readings(run)) - probe.level(probe.readings(baseline))
     explained = math.expm1(thresholds.probe_share * abs(shift))
     if explained < thresholds.smallest_difference:
         return ""

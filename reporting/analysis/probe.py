@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 from pts_py.reporting.analysis.systems import hardware_key
 from pts_py.reporting.results.model import Run
@@ -27,22 +25,7 @@ def probe_key(run: Run) -> object | None:
     return hardware, probe.version, probe.threads, probe.library
 
 
-class Level(NamedTuple):
-    mean: float
-    # What the jumps between single readings leave uncertain in the mean.
-    error: float
-
-
-def level(logs: Sequence[float], rounds: Sequence[int] = ()) -> Level:
-    """Of the readings in the rounds in which a case ran, or else in the whole run."""
+def level(logs: Sequence[float], rounds: Sequence[int] = ()) -> float:
+    """The mean reading in the rounds in which a case ran, or else in the whole run."""
     chosen = [logs[at] for at in rounds if 0 <= at < len(logs)] or logs
-    # Quick rounds repeat a reading.
-    steps = [b - a for a, b in pairwise(chosen) if a != b]
-    error = math.hypot(*steps) / math.sqrt(2 * len(steps) * (len(steps) + 1)) if steps else 0
-    return Level(math.fsum(chosen) / len(chosen), error)
-
-
-def shift(now: Level, then: Level) -> float:
-    """How much slower the machine was, beyond the probe's own noise. The SE covers such noise."""
-    gap = now.mean - then.mean
-    return math.copysign(max(abs(gap) - math.hypot(now.error, then.error), 0), gap)
+    return math.fsum(chosen) / len(chosen)

@@ -171,7 +171,7 @@ class Verdicts:
         for place, (item, base) in enumerate(pairs):
             sample = table.samples[item]
             if sample.run in logs:
-                shift = probe.shift(probe.level(logs[sample.run], sample.rounds), base_levels[base])
+                shift = probe.level(logs[sample.run], sample.rounds) - base_levels[base]
                 probed[place], stretch[place] = True, table.thresholds.probe_share * shift
         return probed, stretch
 

@@ -1,4 +1,4 @@
-"""Drift, told apart from noise in the samples and in the reference probe."""
+"""Drift, told apart from noise in a run's samples."""
 
 import math
 
@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pts_py.reporting.analysis import probe
 from pts_py.reporting.analysis.rerun import drift_of, seen_drift
 from tests.benchmarks.replay import rerun_range
 
@@ -27,9 +26,3 @@ def test_each_stretch_has_its_own_drift_within_its_variance(stretches):
     for found, logs in zip(together, stretches, strict=True):
         assert found == pytest.approx(seen_drift(np.array(logs), np.array([len(logs)]))[0])
         assert 0 <= found <= np.var(logs, ddof=1) + 1e-12
-
-
-def test_a_probe_shift_counts_only_beyond_the_readings_noise():
-    steady = probe.level([0, 0, 0, 0])
-    assert probe.shift(probe.level([0.1] * 4), steady) == pytest.approx(0.1)
-    assert probe.shift(probe.level([0.4, -0.2, 0.4, -0.2]), steady) == 0
