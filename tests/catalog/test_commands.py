@@ -89,7 +89,8 @@ def test_a_script_for_pts_runs_with_the_name_changed(pts, make_profile, home):
     folder = make_profile("probe", 'echo "Score: $1"', modes=("7", "9"))
     pts("enterprise-setup")
     done = pts("TEST_RESULTS_NAME=old", "batch_benchmark", folder, "FORCE_TIMES_TO_RUN=1")
-    assert "Mode: 7" in done.stdout and "Mode: 9" in done.stdout
+    rows = [line.split()[:2] for line in done.stdout.splitlines()]
+    assert ["7", "7.00"] in rows and ["9", "9.00"] in rows
     assert (home / "test-results/old/composite.xml").is_file()
 
 
