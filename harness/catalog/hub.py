@@ -22,7 +22,8 @@ def fetch_hub_model(wanted: HubFile, accepts: tuple[str, ...]) -> Path:
         paths = [] if wanted.path else list_files(wanted)
         if "hub-repository" in accepts and (names := transformers_files(paths)):
             for name in names:
-                path = fetch(file := file._replace(path=name))
+                file = file._replace(path=name)
+                path = fetch(file, announce=name.endswith((".safetensors", ".bin")))
                 file = HubFile.cached_at(path) or file
             return path.parent
         if "hub-file" not in accepts:

@@ -24,13 +24,13 @@ Answer = TypeVar("Answer")
 _SHA256_DIGITS = 64
 
 
-def fetch(file: HubFile) -> Path:
+def fetch(file: HubFile, *, announce: bool = True) -> Path:
     """The file's path in the cache, which names its commit. Offline, the cached version serves."""
     where = (file.repository, file.path)
 
     def request(token: bool | None) -> Path:
         cached = hub.try_to_load_from_cache(*where, revision=file.revision, repo_type=file.kind)
-        if not isinstance(cached, str) and token is None:
+        if announce and not isinstance(cached, str) and token is None:
             notify(f"Downloading {file}")
         path = hub.hf_hub_download(*where, revision=file.revision, repo_type=file.kind, token=token)
         return Path(path) if path == cached else _checked(Path(path))

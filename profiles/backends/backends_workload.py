@@ -15,7 +15,7 @@ from pts_py.profiles.common.model_options import channels_last, cuda_graph, mode
 from pts_py.profiles.common.models.answers import checked_precision
 from pts_py.profiles.common.models.registry import GENERATED, RESOLUTION, TOKENS
 from pts_py.profiles.common.own.exports import onnx_export
-from pts_py.profiles.common.packages import naming_packages, versions
+from pts_py.profiles.common.packages import importing_quickly, naming_packages, versions
 from pts_py.profiles.common.sources import Source, source_of
 from pts_py.profiles.common.workload import (
     BadInput,
@@ -191,7 +191,7 @@ BACKENDS = {
 def main(report: Report) -> None:
     options = parse_options()
     source = source_of(options)
-    with naming_packages():
+    with naming_packages(), importing_quickly():
         loaded = BACKENDS[options.backend](source, options)
     timing = run_inference(
         report,

@@ -1,15 +1,26 @@
 """The packages in a workload's environment."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import metadata
 
-from pts_py.profiles.common.workload import BadInput, brief
+from pts_py.profiles.common.workload import BadInput, brief, preparing
 
 
 def versions(*packages: str) -> list[str]:
     """Of those that are installed, without importing them."""
     return [f"{name} {d.version}" for name in packages for d in metadata.distributions(name=name)]
+
+
+@contextmanager
+def importing_quickly() -> Iterator[None]:
+    """Keep the garbage collector from scanning Torch's many objects, on loading and on exit."""
+    if not preparing():
+        gc.disable()
+    yield
+    gc.freeze()
+    gc.enable()
 
 
 @contextmanager

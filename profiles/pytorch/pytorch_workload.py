@@ -3,8 +3,7 @@
 from pts_py.profiles.common.inference import run_inference
 from pts_py.profiles.common.model_options import channels_last, cuda_graph, model_parser
 from pts_py.profiles.common.models.answers import checked_precision
-from pts_py.profiles.common.packages import naming_packages
-from pts_py.profiles.common.runtimes.torch_model import TorchModel, TorchSetup
+from pts_py.profiles.common.packages import importing_quickly, naming_packages
 from pts_py.profiles.common.sources import Source, source_of
 from pts_py.profiles.common.workload import BadInput, Report, run_workload, thread_count
 
@@ -19,7 +18,9 @@ def main(report: Report) -> None:
             "the model must be FILE.py:FUNCTION, a .pt2 file or a transformers model. "
             "The onnx and backends profiles take ONNX files"
         )
-    with naming_packages():
+    with naming_packages(), importing_quickly():
+        from pts_py.profiles.common.runtimes.torch_model import TorchModel, TorchSetup
+
         inputs = source.inputs()
         how = (options.device, options.precision, options.mode, channels_last(options))
         setup = TorchSetup(thread_count(options.threads), *how, cuda_graph(options, inputs))

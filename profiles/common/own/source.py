@@ -4,6 +4,7 @@ Each is described once. A trial on another runtime reads that, and imports no To
 """
 
 import json
+import math
 import os
 import shutil
 from collections.abc import Sequence
@@ -15,12 +16,14 @@ import numpy as np
 
 from pts_py.profiles.common.cache import Made, cache_folder, cached, made, short_hash
 from pts_py.profiles.common.digests import content_hash
+from pts_py.profiles.common.given_inputs import MAX_VALUES
 from pts_py.profiles.common.inputs import Inputs, make_inputs
 from pts_py.profiles.common.model_folders import folder_files
 from pts_py.profiles.common.option_text import parse_values
 from pts_py.profiles.common.packages import versions
 from pts_py.profiles.common.shapes import InputSpec, given_shapes, resolve_shapes
 from pts_py.profiles.common.sources import Program, Source
+from pts_py.profiles.common.workload import BadInput
 
 DESCRIPTION, EXAMPLES = "description.json", "examples.npz"
 
@@ -55,15 +58,17 @@ class TorchSource(Source):
             for spec in specs
         }
         shapes = own | given_shapes(o.shape, specs)
+        if o.shape and o.inputs:
+            raise BadInput("the shape option cannot be combined with inputs for this model")
+        if shapes.keys() != own.keys():
+            raise BadInput(f"give the shape of a whole input, one of {', '.join(own)}")
+        if o.shape and not 0 < sum(map(math.prod, shapes.values())) <= MAX_VALUES:
+            raise BadInput(f"the inputs must hold 1 to {MAX_VALUES} values")
         if not o.inputs:
             resolve_shapes(specs, o.batch, shapes)
         typed = parse_values(o.input)
         specs = [s._replace(dims=shapes[s.name]) if s.name in typed else s for s in specs]
-        resized = {
-            name: array[np.ix_(*map(np.mod, map(np.arange, shapes[name]), array.shape))]
-            for name, array in examples.items()
-            if name not in typed
-        }
+        resized = {n: _resized(array, shapes[n]) for n, array in examples.items() if n not in typed}
         return make_inputs(specs, o.batch, "", o.inputs, (), o.input, examples=resized)
 
     def file(self) -> Made:
@@ -73,6 +78,12 @@ class TorchSource(Source):
 
     def settings(self) -> dict[str, str]:
         return {"Module": self.description["module"]}
+
+
+def _resized(array: Any, shape: Sequence[int]) -> Any:
+    for axis, size in enumerate(shape):
+        array = np.take(array, np.arange(size), axis, mode="wrap")
+    return array
 
 
 class FolderSource(TorchSource):
