@@ -50,7 +50,8 @@ def timer(report):
     from torch.utils.benchmark import Timer
 
     parser = ours.model_parser()
-    source = ours.source_of(parser.parse_known_args()[0])
+    parser.add_argument("--mode")
+    source = ours.source_of(parser.parse_args())
     model = source.program().module
     inputs = [torch.tensor(array) for array in source.inputs().arrays.values()]
     with torch.inference_mode():
