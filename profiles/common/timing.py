@@ -156,7 +156,8 @@ def repeat(
     while before < deadline or len(times) < at_least:
         if reset:
             reset()
-            before = clock()
+            ended, before = before, clock()
+            deadline += before - ended
         step()
         after = clock()
         times.append((after - before) * 1000)

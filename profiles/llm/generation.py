@@ -16,8 +16,8 @@ from pts_py.profiles.llm.architecture import END
 from pts_py.profiles.llm.reference import Ids
 from pts_py.profiles.llm.runtime import Runtime
 
-# Of a trial's seconds. Decoding gets the rest, and at least the time of one whole request.
-_PROMPT_SHARE = 0.25
+# Of a trial's seconds, for each step. Decoding gets at least the time of one whole request.
+_SHARE = 0.3
 _TOKENS_TO_ESTIMATE = 3
 
 
@@ -78,14 +78,14 @@ class Tokens:
 
 def time_requests(runtime: Runtime) -> Figures:
     prompts, gaps = Prompts(runtime), runtime.setup.tokens - 1
-    reading = measure(prompts, trial_seconds() * _PROMPT_SHARE)
+    reading = measure(prompts, trial_seconds() * _SHARE)
     tokens = Tokens(prompts)
     for _ in range(_TOKENS_TO_ESTIMATE):
         tokens.reset()
         tokens()
     request_seconds = gaps * min(ms for _, ms in tokens.calls) / 1000
     tokens.calls.clear()
-    decoding = measure(tokens, max(trial_seconds() * (1 - _PROMPT_SHARE), request_seconds))
+    decoding = measure(tokens, max(trial_seconds() * _SHARE, request_seconds))
     runtime.clear()
     timed = [tokens.calls[number] for number in chain(*decoding.counted)]
     gaps_ms = [ms for _, ms in timed]

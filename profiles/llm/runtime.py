@@ -64,7 +64,7 @@ class Runtime(ABC):
 
     def check(self, answer: Answer) -> float:
         """The error as a share of the logits' deviation, if it is small enough."""
-        error = self.error(answer) / float(answer.logits.std())
+        error = self.error(answer) / float(answer.logits.std(axis=-1).mean())
         allowed = max(TOLERANCES.get(kind, 0.1) for kind in (self.activations, self.cache))
         if not error <= allowed:
             raise WorkloadError(
@@ -84,7 +84,8 @@ def logits_error(runtime: Runtime, answer: Answer, logits: Callable[[], Floats])
         # The token must be the greedy one, and a runtime may have masked the end token.
         found = logits()
         found = np.where(found > -1e30, found, expected)
-        errors.append(np.sqrt(np.mean((found - expected) ** 2, axis=-1)).max())
+        # Adding one number to all logits changes nothing, so their mean is left out.
+        errors.append(np.std(found - expected, axis=-1).max())
         if any(row[token] < row.max() for row, token in zip(found, tokens, strict=True)):
             raise WorkloadError(f"{runtime.name} chose another token than the likeliest")
         if set(tokens) != {answer.tokens[place]}:

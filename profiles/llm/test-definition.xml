@@ -76,7 +76,7 @@
       <ArgumentPrefix>--tokens </ArgumentPrefix>
       <Accepts>count</Accepts>
       <Menu>
-        <Entry><Name>32</Name><Value>32</Value></Entry>
+        <Entry><Name>16</Name><Value>16</Value></Entry>
       </Menu>
     </Option>
     <Option>

@@ -43,19 +43,31 @@ class InstalledCase:
 
     def trial(self, **variables):
         """The first result of one trial."""
+        return next(iter(self.report(**variables).metrics.values())).value
+
+    def report(self, **variables):
         with tempfile.NamedTemporaryFile() as file:
             self.run(*self._command, PTS_PY_DETAILS=file.name, **variables)
-            return next(iter(read_report(Path(file.name)).metrics.values())).value
+            return read_report(Path(file.name))
 
 
 def alternate(title, ours, theirs, seconds):
     """Call both in random order for about this long, and print the ratio of their figures."""
+    return alternate_several([title], lambda: [ours()], lambda: [theirs()], seconds)[0]
+
+
+def alternate_several(titles, ours, theirs, seconds):
+    """The same, where each call gives a figure for each title."""
     pairs, order = [], random.Random(0)
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline or len(pairs) < FEWEST_PAIRS:
         figures = {side: side() for side in order.sample([ours, theirs], 2)}
-        pairs.append((figures[ours], figures[theirs]))
-        print(f"  ours {figures[ours]:.4g}, theirs {figures[theirs]:.4g}", file=sys.stderr)
+        pairs.append(list(zip(figures[ours], figures[theirs], strict=True)))
+        print(*(f"  ours {a:.4g}, theirs {b:.4g}" for a, b in pairs[-1]), file=sys.stderr)
+    return [_ratio(title, [pair[place] for pair in pairs]) for place, title in enumerate(titles)]
+
+
+def _ratio(title, pairs):
     logs = [math.log(a / b) for a, b in pairs]
     mean, reach = statistics.fmean(logs), stats.t.ppf(0.975, len(logs) - 1) * stats.sem(logs)
     ratio, low, high = (math.exp(value) for value in (mean, mean - reach, mean + reach))

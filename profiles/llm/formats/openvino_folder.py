@@ -12,6 +12,7 @@ from pts_py.profiles.common.workload import Skip, brief
 from pts_py.profiles.llm.architecture import Architecture
 from pts_py.profiles.llm.formats.gguf_file import write_gguf
 from pts_py.profiles.llm.models import Model
+from pts_py.profiles.llm.weights import is_integer
 
 import openvino as ov  # isort: skip
 import openvino_genai as genai  # isort: skip
@@ -38,6 +39,8 @@ def write_folder(model: Model, weights: str, own_file: Path | None, folder: Path
     graph = core().read_model(scratch / _GRAPH)
     if weights == "f32":
         _widen(graph, model)
+    if is_integer(weights):
+        _drop_zero_points(graph)
     _set_frequencies(graph, model.architecture)
     ov.save_model(graph, folder / _GRAPH, compress_to_fp16=False)
 
@@ -49,6 +52,25 @@ def _set_frequencies(graph: Any, sizes: Architecture) -> None:
         if values.size == plain.size and np.allclose(values.ravel(), plain, 1e-3, 1e-7):
             exact = sizes.frequencies.astype(np.float32).reshape(values.shape)
             output.replace(ov.op.Constant(exact).output(0))
+
+
+def _drop_zero_points(graph: Any) -> None:
+    """The reader stores symmetric weights unsigned, with a zero point that slows decoding.
+
+    NNCF, with which OpenVINO's users quantise, stores them signed.
+    """
+    signed = {"u4": (ov.Type.i4, 0x88), "u8": (ov.Type.i8, 0x80)}
+    for node in graph.get_ordered_ops():
+        widened = node.input_value(0).node if node.get_type_name() == "Subtract" else None
+        if not widened or widened.get_type_name() != "Convert":
+            continue
+        codes = widened.input_value(0).node
+        if form := signed.get(codes.get_element_type().get_type_name()):
+            tensor = ov.Tensor(form[0], codes.shape)
+            tensor.data.view(np.uint8)[:] = codes.data ^ form[1]
+            widened.input(0).replace_source_output(ov.op.Constant(tensor).output(0))
+            node.output(0).replace(widened.output(0))
+    graph.validate_nodes_and_infer_types()
 
 
 def _widen(graph: Any, model: Model) -> None:

@@ -10,6 +10,7 @@ from pts_py.profiles.common.runtimes.openvino_model import core, require_device
 from pts_py.profiles.llm.architecture import END
 from pts_py.profiles.llm.reference import Answer, Ids, log_softmax
 from pts_py.profiles.llm.runtime import Runtime, Setup
+from pts_py.profiles.llm.weights import is_integer
 
 # After the module above, which spares OpenVINO's import its slowest part.
 import openvino as ov  # isort: skip
@@ -46,10 +47,11 @@ class Backend(Runtime):
         self._requests = 0
         self._config = generation_config(setup.tokens)
         self.version = genai.__version__.partition("-")[0]
-        group = core().get_property(device, "DYNAMIC_QUANTIZATION_GROUP_SIZE")
-        is_quantised = setup.weights not in _CACHE_TYPES and group and floats != "bf16"
-        self.activations = "int8" if is_quantised else floats
-        self.block_bytes = 2.5 if setup.weights == "int4" else 3
+        self.activations = floats
+        if is_integer(setup.weights):
+            # The pipeline does not tell whether the device's kernels made use of it.
+            group = core().get_property(device, "DYNAMIC_QUANTIZATION_GROUP_SIZE")
+            self.settings["Dynamic quantisation group"] = str(group)
 
     def clear(self) -> None:
         for handle in self._handles:
