@@ -33,8 +33,3 @@ def check_limit(low: float, high: float, limit: float) -> Literal["pass", "fail"
     """
     least = math.log1p(-limit)
     return "pass" if low >= least else "fail" if high < least else "undecided"
-
-
-def paired_half_width(a: Sequence[float], b: Sequence[float]) -> float:
-    """Half the 95% interval of the mean log ratio of positive samples taken in the same rounds."""
-    return half_width([math.log(x) - math.log(y) for x, y in zip(a, b, strict=True)])

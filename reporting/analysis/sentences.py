@@ -60,9 +60,9 @@ def verdict_text(versus: Versus) -> str:
     ratio, low, high = versus.ratio, versus.low, versus.high
     if ratio is None or low is None or high is None:
         return versus.verdict or ""
-    if is_too_few(versus):
-        return TOO_FEW
     verdict = versus.verdict
+    if verdict == "unclear" and is_too_few(versus):
+        return TOO_FEW
     if verdict == "faster":
         if ratio >= 2:
             return f"{number(ratio, 3)}x as fast ({number(low, 3)} to {number(high, 3)}x)"

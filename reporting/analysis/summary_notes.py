@@ -88,13 +88,13 @@ def summary_notes(
 
 def _named_cells(comparison: Comparison, groups: Sequence[CaseGroup]) -> Iterator[_Named]:
     for group in groups:
-        for lead, case in zip(group.rows, group.names, strict=True):
+        for place, lead in enumerate(group.rows):
             title = lead.result.title if len(groups) > 1 else ""
             further = (rows[id(lead)] for rows in group.further.values() if id(lead) in rows)
             for row in (lead, *further):
                 for run, cell in row.cells.items():
                     if cell.sample.failed or cell.sample.extras is not NO_EXTRAS:
-                        name = " ".join(filter(None, (title, case)))
+                        name = " ".join(filter(None, (title, group.names[place])))
                         if len(comparison.runs) > 1:
                             name = f"{name} [{run}]" if name else run
                         yield _Named(name, row, cell)

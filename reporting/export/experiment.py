@@ -30,7 +30,7 @@ def experiment_toml(file: ResultFile) -> str:
         return ""
     # By file name and hash. A file of that name from two repositories is left to the user.
     addresses: dict[str, set[str]] = {}
-    for entry in (entry for result in file.results for entry in result.entries):
+    for entry in (e for result in file.results for e in result.entries if "hf:" in e.json_text):
         for address in _HUB_MODEL.findall(str(entry.note("install-footnote") or "")):
             addresses.setdefault(address.rpartition("/")[2], set()).add(address)
     hub = {name: min(found) for name, found in addresses.items() if len(found) == 1}

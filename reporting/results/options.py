@@ -1,7 +1,7 @@
 """The options of a result's case."""
 
 from pts_py.reporting.results.extras import OptionChoice
-from pts_py.reporting.results.model import Result
+from pts_py.reporting.results.model import EXTRAS_KEY, Result
 
 
 def choices_of(result: Result) -> list[OptionChoice]:
@@ -10,7 +10,7 @@ def choices_of(result: Result) -> list[OptionChoice]:
     Described choices have no stored identifier, so theirs is the label in lower case.
     """
     for entry in result.entries:
-        if stored := entry.extras.choices:
+        if EXTRAS_KEY in entry.json_text and (stored := entry.extras.choices):
             return [choice for choice in stored if not choice.varied]
     parts = (part.partition(": ") for part in result.description.split(" - "))
     return [
