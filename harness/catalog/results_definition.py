@@ -57,6 +57,8 @@ class ResultsParser(NamedTuple):
     description: str = ""
     appended: str = ""
     role: Role = "primary"
+    # Where it matches, it replaces the blocks that are not exclusive.
+    exclusive: bool = False
 
     @property
     def suffix(self) -> str:
@@ -134,6 +136,7 @@ def _parser(block: Node) -> ResultsParser:
         precision=_precision(block),
         description=block.text("ArgumentsDescription"),
         appended=block.text("AppendToArgumentsDescription"),
+        exclusive=block.text("Exclusive").upper() == "TRUE",
         role=_ROLES.get(
             block.word("Role", tuple(_ROLES)) or block.text("Importance").upper(), "primary"
         ),

@@ -29,7 +29,7 @@ CHILDREN = {
     "results-definition.xml": {
         "PhoronixTestSuite": "ResultsParser SystemMonitor ExtraData ImageParser Metric",
         "Metric": """
-            Name Role MatchToTestArguments ResultScale ResultProportion
+            Name Role Exclusive MatchToTestArguments ResultScale ResultProportion
             AppendToArgumentsDescription""",
         "ResultsParser": """
             OutputTemplate MatchToTestArguments ResultKey FileFormat DeleteOutputBefore

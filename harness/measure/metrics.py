@@ -58,7 +58,8 @@ def expected_metrics(case: Case, definition: ResultsDefinition | None = None) ->
 
 
 def blocks_for(definition: ResultsDefinition, case: Case) -> list[ResultsParser]:
-    return [block for block in definition.parsers if block.match_arguments in case.command_line]
+    blocks = [block for block in definition.parsers if block.match_arguments in case.command_line]
+    return [block for block in blocks if block.exclusive] or blocks
 
 
 def label_of(case: Case, block: ResultsParser | None = None, *, follows: bool = False) -> Metric:

@@ -42,7 +42,8 @@ class Progress:
 
     def recorded(self, event: Event, transcript: str) -> None:
         if isinstance(event, JobFailed):
-            self._show_failure(event.job, event.reason)
+            if self._state.jobs[event.job].failures != [event.reason]:
+                self._show_failure(event.job, event.reason)
         elif isinstance(event, Trial) and self._state.jobs[event.job].failures == [event.error]:
             self._show_failure(event.job, event.error)
 

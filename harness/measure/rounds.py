@@ -99,6 +99,8 @@ class _Rounds:
         for event, transcript in outcomes:
             event = publishable(self._state.plan, event)
             self._record(self._judged(event) if isinstance(event, Trial) else event, transcript)
+            if isinstance(event, Trial) and event.report.overloaded:
+                self._record(JobFailed(event.job, event.error))
 
     def _judged(self, trial: Trial) -> Trial | Skipped:
         job = self._state.jobs[trial.job]

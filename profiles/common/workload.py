@@ -17,6 +17,7 @@ from pts_py.profiles.common.usage import Usage, conditions
 
 SEED = 0
 MAX_REPORTED_EVENTS = 2000
+MAX_CONCURRENCY = 1024
 # ONNX Runtime and OpenVINO read these on import, and would otherwise phone home.
 NO_TELEMETRY = {"ORT_DISABLE_TELEMETRY": "1", "OPENVINO_TELEMETRY_OPTOUT": "1"}
 
@@ -29,6 +30,10 @@ class BadInput(WorkloadError):
     """The fault lies in the user's options or files."""
 
 
+class Overloaded(WorkloadError):
+    """Requests arrived faster than they could be answered."""
+
+
 class Skip(Exception):
     """This machine cannot run the case."""
 
@@ -39,6 +44,10 @@ class Parser(argparse.ArgumentParser):
 
     def add_threads(self) -> None:
         self.add_argument("--threads", type=thread_count, default="auto")
+
+    def add_load(self) -> None:
+        self.add_argument("--rate", type=float)
+        self.add_argument("--concurrency", type=_worker_count, default=1)
 
 
 class Report:
@@ -57,6 +66,8 @@ class Report:
         self.inputs_digest = ""
         self.outputs: list[float] = []
         self.classes: list[int] = []
+        self.snippet = ""
+        self.snippet_folder = ""
 
     def result(
         self, name: str, value: float, minimum: float | None = None, maximum: float | None = None
@@ -92,6 +103,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def _worker_count(text: str) -> int:
+    if positive(text) > MAX_CONCURRENCY:
+        raise BadInput(f"at most {MAX_CONCURRENCY} concurrent requests can be timed")
+    return int(text)
+
+
 def thread_count(text: str) -> int:
     return auto_threads() if text.lower() == "auto" else positive(text)
 
@@ -111,6 +128,7 @@ def run_workload(main: Callable[[Report], None]) -> NoReturn:
         _finish(0, [f"Skipped: {reason}"], {"skip": str(reason)})
     except WorkloadError as error:
         failure = {"error": str(error), "bad_input": isinstance(error, BadInput)}
+        failure["overloaded"] = isinstance(error, Overloaded)
         _finish(1, [f"Failed: {error}"], failure)
     except Exception as error:
         # The traceback is for the log; the user gets the library's own words.

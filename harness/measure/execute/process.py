@@ -64,12 +64,16 @@ class ProcessExecutor(ExitStack):
             self._supervisors.append(self.enter_context(Supervisor()))
         return self._supervisors[number]
 
+    def _seed(self, number: int) -> dict[str, str]:
+        """A round's trials draw the same random numbers, and no two rounds do."""
+        return {"PTS_PY_SEED": f"{self._plan.seed}/{number}"}
+
     def _whole(self, launcher: Launcher, number: int) -> Outcome:
         supervisor = self._supervisor(0)
         before, monitor = snapshot(), Monitor(self._sensors, self._plan.settings.sensor_interval)
         try:
             with monitor:
-                launcher.start(supervisor, launcher.timeout, {})
+                launcher.start(supervisor, launcher.timeout, self._seed(number))
                 finished = supervisor.wait()
         except Failure as failure:
             return Outcome(Trial(launcher.job.index, number, 0, error=str(failure)))
@@ -107,7 +111,9 @@ class ProcessExecutor(ExitStack):
                     raise Stuck
                 # The time limit also runs while the others have their turns.
                 timeout = launcher.timeout * len(launchers)
-                workers.append(Worker(launcher, self._supervisor(place), timeout))
+                workers.append(
+                    Worker(launcher, self._supervisor(place), timeout, self._seed(number))
+                )
                 workers[-1].advance(may_be_blocked=is_first and place > 0)
             take_turns(workers, order)
         except (Stuck, Failure):

@@ -23,6 +23,8 @@ class WorkloadReport(Struct, frozen=True, omit_defaults=True):
     error: str = ""
     # The error lies in the user's options or files, so another try would fail alike.
     bad_input: bool = False
+    # The case cannot keep up with its requests. The trials that did would flatter it.
+    overloaded: bool = False
     metrics: dict[str, Figure] = {}
     distributions: dict[str, list[float]] = {}
     items_per_second: float | None = None
@@ -37,6 +39,9 @@ class WorkloadReport(Struct, frozen=True, omit_defaults=True):
     inputs_digest: str = ""
     outputs: list[float] = []
     classes: list[int] = []
+    # Only from preparing: Python that builds the same set-up, and the folder of its files.
+    snippet: str = ""
+    snippet_folder: str = ""
 
 
 def read_report(path: Path) -> WorkloadReport:

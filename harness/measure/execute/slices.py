@@ -41,7 +41,9 @@ class Stuck(Exception):
 class Worker:
     """A trial's process, which is held stopped between its turns: its thread pools would spin."""
 
-    def __init__(self, launcher: Launcher, supervisor: Supervisor, timeout: float) -> None:
+    def __init__(
+        self, launcher: Launcher, supervisor: Supervisor, timeout: float, variables: dict[str, str]
+    ) -> None:
         self.launcher = launcher
         self.slices: list[Slice] = []
         self.answer: list[float] = []
@@ -52,7 +54,7 @@ class Worker:
         for pipe in pipes:
             pipe.unlink(missing_ok=True)
             os.mkfifo(pipe)
-        launcher.start(supervisor, timeout, {turns.VARIABLE: str(supervisor.scratch)})
+        launcher.start(supervisor, timeout, variables | {turns.VARIABLE: str(supervisor.scratch)})
         # Opened both ways, so that neither side waits for the other to open them.
         self._orders, self._answers = (os.open(pipe, os.O_RDWR) for pipe in pipes)
 
