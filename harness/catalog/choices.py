@@ -110,6 +110,8 @@ def _choice(option: Option, name: str, value: str) -> Choice:
 
 def _spelt_one_way(option: Option, text: str) -> str:
     """The spelling under which results know a value of several items. Other text is unchanged."""
+    if "rate" in option.accepts and re.fullmatch(r"(\d+\.?\d*|\.\d+)(/s)?", text):
+        return f"{float(text.removesuffix('/s')):f}".rstrip("0").rstrip(".")
     if not (kinds := {"shapes", "settings", "values"}.intersection(option.accepts)):
         return text
     from pts_py.profiles.common.option_text import canonical

@@ -12,7 +12,7 @@ from pts_py.reporting.errors import InputError
 
 ACCEPTED_KINDS = (
     *("file", "folder", "function", "hub-file", "hub-repository"),
-    *("count", "batch", "shapes", "settings", "values"),
+    *("count", "batch", "rate", "shapes", "settings", "values"),
 )
 NEEDS = ("nvidia-gpu", "compiling")
 _LONGEST_LINEAGE = 16

@@ -2,8 +2,10 @@
 
 import argparse
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
+from pts_py.profiles.backends import snippets
 from pts_py.profiles.common import conversions
 from pts_py.profiles.common.cache import Made, cache_folder
 from pts_py.profiles.common.cycle import Request, in_turn
@@ -11,7 +13,12 @@ from pts_py.profiles.common.digests import content_hash
 from pts_py.profiles.common.graph import read_graph
 from pts_py.profiles.common.inference import run_inference
 from pts_py.profiles.common.inputs import Inputs, digest
-from pts_py.profiles.common.model_options import channels_last, cuda_graph, model_parser
+from pts_py.profiles.common.model_options import (
+    channels_last,
+    cuda_graph,
+    model_parser,
+    threads_each,
+)
 from pts_py.profiles.common.models.answers import checked_precision
 from pts_py.profiles.common.models.registry import GENERATED, RESOLUTION, TOKENS
 from pts_py.profiles.common.own.exports import onnx_export
@@ -23,8 +30,8 @@ from pts_py.profiles.common.workload import (
     Skip,
     WorkloadError,
     positive,
+    preparing,
     run_workload,
-    thread_count,
 )
 
 Options = argparse.Namespace
@@ -39,6 +46,9 @@ class Loaded(NamedTuple):
     facts: dict[str, str]
     # The milliseconds of the steps that are taken once, such as the export.
     costs: dict[str, float]
+    # Python that builds the same, where a few lines can, and the file that it opens.
+    snippet: str = ""
+    file: Path | None = None
 
 
 def parse_options() -> Options:
@@ -65,13 +75,17 @@ def parse_options() -> Options:
 def load_torch(source: Source, options: Options) -> Loaded:
     if type(source) is Source:
         raise Skip("Torch does not run ONNX files")
+    from pts_py.profiles.common.runtimes.torch_forms import DTYPES
     from pts_py.profiles.common.runtimes.torch_model import TorchModel, TorchSetup
 
     inputs, mode = source.inputs(), "eager" if options.backend == "torch" else "ahead"
     how = (options.device, options.precision, mode, channels_last(options))
-    setup = TorchSetup(thread_count(options.threads), *how, cuda_graph(options, inputs))
+    setup = TorchSetup(threads_each(options), *how, cuda_graph(options, inputs))
     m = TorchModel(source, inputs, setup)
-    return Loaded([m.request], inputs, m.load_ms, m.version, m.settings, m.facts, m.costs)
+    callers, snippet = m.callers(options.concurrency), ""
+    if how in (("cpu", precision, "eager", False) for precision in ("f32", "bf16", "f16")):
+        snippet = snippets.torch(DTYPES[options.precision], setup.threads, len(callers))
+    return Loaded(callers, inputs, m.load_ms, m.version, m.settings, m.facts, m.costs, snippet)
 
 
 def load_onnx_runtime(source: Source, options: Options) -> Loaded:
@@ -79,6 +93,7 @@ def load_onnx_runtime(source: Source, options: Options) -> Loaded:
         TENSORRT_PRECISIONS,
         OrtModel,
         SessionSetup,
+        thread_binding,
     )
 
     is_tensorrt, precision = options.backend == "tensorrt", options.precision
@@ -88,7 +103,7 @@ def load_onnx_runtime(source: Source, options: Options) -> Loaded:
     if device == "cuda" and channels_last(options):
         tuning["prefer_nhwc"] = "1"
     shapes = (options.batch, options.shape, options.inputs, options.input, options.sequence)
-    setup = SessionSetup(thread_count(options.threads), device, tuning=tuning, shape_options=shapes)
+    setup = SessionSetup(threads_each(options), device, tuning=tuning, shape_options=shapes)
     file = source.file() if is_tensorrt else onnx_file_in(precision, source, options)
     model = OrtModel(file.path, setup)
     inputs = source.inputs(model.input_specs())
@@ -109,10 +124,19 @@ def load_onnx_runtime(source: Source, options: Options) -> Loaded:
         settings["Layout"] = "channels last"
     if file.path.with_name(conversions.CALIBRATED).exists():
         settings["Calibrated on"] = inputs.origin
+    # A session has one pool of threads, so workers can share one only if they need no pool.
+    others = range(options.concurrency - 1)
+    models = [model, *(model if setup.threads == 1 else OrtModel(file.path, setup) for _ in others)]
     # Torch's inputs stay on the GPU, so these must too.
-    caller = in_turn([model.request(each, on_device=device != "cpu") for each in inputs.requests])
-    model.bind_caller()
-    return Loaded([caller], inputs, model.load_ms, model.version, settings, facts, file.costs)
+    callers = [in_turn([m.request(a, device != "cpu") for a in inputs.requests]) for m in models]
+    binding = thread_binding(setup.threads)
+    snippet = snippets.onnx_runtime(file.path.name, setup.threads, len(callers), binding)
+    if others:
+        settings["Concurrent requests"] = str(len(callers))
+    else:
+        model.bind_caller()
+    loaded = Loaded(callers, inputs, model.load_ms, model.version, settings, facts, file.costs)
+    return loaded._replace(snippet=snippet, file=file.path) if device == "cpu" else loaded
 
 
 def onnx_file_in(precision: str, source: Source, options: Options) -> Made:
@@ -153,15 +177,18 @@ def load_openvino(source: Source, options: Options) -> Loaded:
         lambda specs, _: source.inputs(specs),
         inspect=type(source) is Source,
         named_in=original,
-        threads=thread_count(options.threads),
-        auto=options.threads == "auto",
+        threads=threads_each(options) * options.concurrency,
+        auto=options.threads == "auto" and options.concurrency == 1,
+        workers=options.concurrency,
         precision=precision,
     )
     if is_int8 and not model.is_int8:
         raise Skip("OpenVINO computes no layer of this model in int8 on this CPU")
     settings = model.settings | ({"Calibrated on": inputs.origin} if file.path != original else {})
     version = runtime.openvino_version()
-    return Loaded(model.requests, inputs, load_ms, version, settings, model.facts, file.costs)
+    snippet = snippets.openvino(file.path.name, model.shapes, model.config, len(model.requests))
+    loaded = Loaded(model.requests, inputs, load_ms, version, settings, model.facts, file.costs)
+    return loaded._replace(snippet=snippet, file=file.path)
 
 
 def converted(
@@ -200,7 +227,11 @@ def main(report: Report) -> None:
         model=options.model,
         load_ms=loaded.load_ms,
         precision=checked_precision(options.device, options.precision),
+        rate=options.rate,
     )
+    if preparing():
+        report.snippet = loaded.snippet
+        report.snippet_folder = str(loaded.file.parent) if loaded.file else ""
     report.version = loaded.version
     report.settings |= loaded.settings | source.settings()
     report.facts |= loaded.facts

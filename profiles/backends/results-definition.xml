@@ -37,4 +37,11 @@
     <MatchToTestArguments>--model '</MatchToTestArguments>
     <ResultScale>Items Per Second</ResultScale>
   </Metric>
+  <Metric>
+    <Name>Mean latency</Name>
+    <MatchToTestArguments> --rate </MatchToTestArguments>
+    <Exclusive>TRUE</Exclusive>
+    <ResultScale>Mean Latency (ms)</ResultScale>
+    <ResultProportion>LIB</ResultProportion>
+  </Metric>
 </PhoronixTestSuite>

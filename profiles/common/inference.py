@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pts_py.profiles.common.cycle import Cycle, Request
 from pts_py.profiles.common.inputs import Inputs, describe_inputs, naming_seeded
+from pts_py.profiles.common.load import measure_load
 from pts_py.profiles.common.models.answers import check_answer
 from pts_py.profiles.common.models.registry import GENERATED
 from pts_py.profiles.common.outputs import best_classes, record_outputs
@@ -19,8 +20,12 @@ def run_inference(
     model: str,
     load_ms: float,
     precision: str = "f32",
+    rate: float | None = None,
 ) -> Timing | None:
-    """Time the callers side by side. While preparing, only try one, and return None."""
+    """Time the callers side by side. While preparing, only try one, and return None.
+
+    At a `rate` they are a queue's workers. That reports its own result, and returns None too.
+    """
     timing, first = None, callers[0]
     describe_inputs(report, inputs)
     with naming_seeded(inputs):
@@ -29,13 +34,15 @@ def run_inference(
             times_ms = [_answer(report, request, inputs) for request in first.requests]
         elif preparing():
             first()
-        if not preparing():
+        if rate and not preparing():
+            measure_load(report, callers, rate, load_ms)
+        elif not preparing():
             timing = measure_concurrently(callers)
             report.inference(timing, load_ms=load_ms, batch=inputs.batch)
     if isinstance(first, Cycle):
         report.details["First inference (ms)"] = times_ms[0]
         return timing
-    for request in callers[: len(callers) if timing else 1]:
+    for request in callers[: 1 if preparing() else None]:
         report.outputs, report.classes = [], []
         _record(report, request, inputs)
         if model in GENERATED:

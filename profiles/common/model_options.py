@@ -3,7 +3,7 @@
 import argparse
 
 from pts_py.profiles.common.inputs import Inputs, add_input_options
-from pts_py.profiles.common.workload import BadInput, Parser
+from pts_py.profiles.common.workload import BadInput, Parser, Skip, thread_count
 
 
 def model_parser() -> Parser:
@@ -14,8 +14,17 @@ def model_parser() -> Parser:
     parser.add_argument("--layout", choices=["auto", "plain", "channels-last"], default="auto")
     parser.add_argument("--cuda-graph", choices=["auto", "on", "off"], default="auto")
     parser.add_argument("--threads", default="auto")
+    parser.add_load()
     add_input_options(parser)
     return parser
+
+
+def threads_each(options: argparse.Namespace) -> int:
+    """A worker's threads. With Auto, the workers share the cores out."""
+    if options.concurrency > 1 and options.device != "cpu":
+        raise Skip("several workers are timed only on a CPU")
+    sharing: int = options.concurrency if options.threads == "auto" else 1
+    return max(thread_count(options.threads) // sharing, 1)
 
 
 def channels_last(options: argparse.Namespace) -> bool:

@@ -15,11 +15,9 @@ from pts_py.profiles.common.workload import (
     Parser,
     Report,
     Skip,
-    positive,
     run_workload,
 )
 
-MAX_CONCURRENCY = 1024
 # Sizes for the zoo models' free dimensions other than the batch, by the downloaded file's name.
 ZOO_SIZES = {
     "fcn-resnet101-11.onnx": (520, 520),
@@ -33,7 +31,6 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--model", required=True)
     parser.add_argument("--device", choices=["cpu", "cuda", "tensorrt"], default="cpu")
     parser.add_argument("--executor", choices=["standard", "parallel"], default="standard")
-    parser.add_argument("--concurrency", type=positive, default=1)
     parser.add_argument(
         "--optimization", choices=["none", "basic", "extended", "all"], default="all"
     )
@@ -41,10 +38,9 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--memory", choices=["host", "device"], default="host")
     parser.add_argument("--operators", type=Path)
     parser.add_threads()
+    parser.add_load()
     add_input_options(parser)
     options = parser.parse_args()
-    if options.concurrency > MAX_CONCURRENCY:
-        raise BadInput(f"at most {MAX_CONCURRENCY} concurrent requests can be timed")
     check_cuda_graph(options)
     return options
 
@@ -101,7 +97,13 @@ def main(report: Report) -> None:
     if len(requests) == 1:
         model.bind_caller()
     timing = run_inference(
-        report, requests, inputs, model=options.model, load_ms=model.load_ms, precision=precision
+        report,
+        requests,
+        inputs,
+        model=options.model,
+        load_ms=model.load_ms,
+        precision=precision,
+        rate=options.rate,
     )
     if timing:
         report.result("Inferences per second", timing.per_second)

@@ -26,6 +26,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--hint", choices=["latency", "throughput"], default="latency")
     parser.add_argument("--operators", type=Path)
     parser.add_argument("--threads", default="auto")
+    parser.add_load()
     add_input_options(parser)
     return parser.parse_args()
 
@@ -55,6 +56,7 @@ def main(report: Report) -> None:
         auto=options.threads == "auto",
         precision=options.precision,
         hint=options.hint,
+        workers=options.concurrency,
         device=options.device,
     )
     says_int8 = generated and generated.precision == "int8"
@@ -72,6 +74,7 @@ def main(report: Report) -> None:
         model=options.model,
         load_ms=load_ms,
         precision=model.settings["Precision"],
+        rate=options.rate,
     )
     if timing:
         report_results(report, timing, inputs.batch)

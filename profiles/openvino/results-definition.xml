@@ -9,4 +9,11 @@
     <ResultProportion>LIB</ResultProportion>
     <Role>secondary</Role>
   </Metric>
+  <Metric>
+    <Name>Mean latency</Name>
+    <MatchToTestArguments> --rate </MatchToTestArguments>
+    <Exclusive>TRUE</Exclusive>
+    <ResultScale>Mean Latency (ms)</ResultScale>
+    <ResultProportion>LIB</ResultProportion>
+  </Metric>
 </PhoronixTestSuite>

@@ -137,5 +137,28 @@
         <Entry><Name>None</Name><Value></Value></Entry>
       </Menu>
     </Option>
+    <Option>
+      <DisplayName>Concurrency</DisplayName>
+      <Identifier>concurrency</Identifier>
+      <ArgumentPrefix>--concurrency </ArgumentPrefix>
+      <Message>Workers, each of which answers one request at a time</Message>
+      <Accepts>count</Accepts>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>1</Name><Value>1</Value></Entry>
+      </Menu>
+    </Option>
+    <Option>
+      <DisplayName>Rate</DisplayName>
+      <Identifier>rate</Identifier>
+      <ArgumentPrefix>--rate </ArgumentPrefix>
+      <Message>Requests a second, such as 50 or 2.5, which arrive at random whether or not the last was answered</Message>
+      <Accepts>rate</Accepts>
+      <Pattern>[1-9][0-9]{0,5}(\.[0-9]{0,5}[1-9])?|0\.[0-9]{0,5}[1-9]</Pattern>
+      <Unlisted>TRUE</Unlisted>
+      <Menu>
+        <Entry><Name>Back to back</Name><Value></Value></Entry>
+      </Menu>
+    </Option>
   </TestSettings>
 </PhoronixTestSuite>

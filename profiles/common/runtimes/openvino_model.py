@@ -143,7 +143,7 @@ class OpenVinoModel:
     """A model compiled for the shapes of `inputs`, with as many requests as the hint calls for.
 
     `precision` is a key of CAPABILITIES, or "auto" for the device's own choice. With `auto`,
-    `threads` is only a ceiling.
+    `threads` is only a ceiling. Several `workers` get a stream each, and share the threads out.
     """
 
     def __init__(
@@ -157,13 +157,18 @@ class OpenVinoModel:
         hint: str = "latency",
         device: str = "CPU",
         others: Sequence[Arrays] = (),
+        workers: int = 1,
     ) -> None:
         require_device(device, precision)
         names, shapes = [_name(port) for port in model.inputs], common_shapes([inputs, *others])
         _fix_shapes(model, [shapes[name] for name in names])
-        config = _config(device, precision, hint, threads, auto)
+        self.shapes = [[size or -1 for size in shapes[name]] for name in names]
+        self.config = config = _config(device, precision, hint, threads, auto)
+        config |= {"NUM_STREAMS": str(workers)} if workers > 1 else {}
         compiled = core().compile_model(model, device, config)
         count = compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")
+        if workers > 1 and count != workers:
+            raise Skip(f"OpenVINO runs {count} requests at once here, and not {workers}")
         kind = Request if count == 1 else _StreamRequest
         feeds = [[arrays[name] for name in names] for arrays in (inputs, *others)]
         callers = [[kind(compiled, feed) for feed in feeds] for _ in range(count)]

@@ -94,7 +94,7 @@ class OrtModel:
         long until the kernel moves it. Call this last: new threads inherit the binding."""
         with contextlib.suppress(RuntimeError):
             if self.session.get_session_options().get_session_config_entry(_AFFINITIES) == (
-                _binding(self.setup.threads).get(_AFFINITIES)
+                thread_binding(self.setup.threads).get(_AFFINITIES)
             ):
                 os.sched_setaffinity(0, allowed_cores()[0])
 
@@ -252,14 +252,14 @@ def _session_options(setup: SessionSetup) -> Any:
             reason = brief(error).replace(str(setup.operators), setup.operators.name)
             raise BadInput(f"cannot load the operators: {reason}") from error
     # A default session binds its workers only under the sequential executor.
-    binding = {} if setup.parallel else _binding(setup.threads)
+    binding = {} if setup.parallel else thread_binding(setup.threads)
     for key, value in {**binding, **setup.tuning}.items():
         if "." in key:
             options.add_session_config_entry(key, value)
     return options
 
 
-def _binding(threads: int) -> dict[str, str]:
+def thread_binding(threads: int) -> dict[str, str]:
     """A default session binds each worker to a core, but one that is given a count does not."""
     cores = allowed_cores()
     if not 1 < threads == len(cores):

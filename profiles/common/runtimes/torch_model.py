@@ -15,7 +15,7 @@ import torch
 
 from pts_py.profiles.common.cache import cache_folder, made, timed
 from pts_py.profiles.common.conversions import CALIBRATION_REQUESTS, CONVERSION
-from pts_py.profiles.common.cycle import in_turn
+from pts_py.profiles.common.cycle import Request, in_turn
 from pts_py.profiles.common.inputs import Inputs, naming_seeded
 from pts_py.profiles.common.own.exports import EXPORT, exported, giving_reason
 from pts_py.profiles.common.runtimes import torch_forms as forms
@@ -68,7 +68,7 @@ class TorchModel:
         tensors = [self._tensors(arrays) for arrays in inputs.requests]
         with naming_seeded(inputs):
             bind = self._compiled_ahead() if setup.mode == "ahead" else self._loaded()
-        runs = [bind(each) for each in tensors]
+        self._runs = runs = [bind(each) for each in tensors]
         # Entered once and never left, as around a deployment's loop.
         self._mode = torch.inference_mode()
         self._mode.__enter__()
@@ -76,6 +76,18 @@ class TorchModel:
             runs[0] = self._captured(runs[0])
         self.request = in_turn([TorchRequest(run, setup.device == "cuda") for run in runs])
         self._describe()
+
+    def callers(self, count: int) -> list[Request]:
+        """They share the module. Inference mode holds for one thread, so each enters it."""
+        if count == 1:
+            return [self.request]
+        if self.setup.mode != "eager":
+            raise Skip("a compiled Torch model is timed with one worker")
+        self.settings["Concurrent requests"] = str(count)
+        return [
+            in_turn([TorchRequest(torch.inference_mode()(run), False) for run in self._runs])
+            for _ in range(count)
+        ]
 
     def _tensors(self, arrays: Any) -> list[Any]:
         setup = self.setup
