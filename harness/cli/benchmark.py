@@ -57,6 +57,10 @@ def finish_run(parser: ArgumentParser, argv: list[str]) -> int:
         statuses.append(_report(outcome, folder.name))
         if outcome.interrupted:
             break
+    if status.INTERRUPTED not in statuses:
+        from pts_py.harness.cli.tune import finish_searches
+
+        statuses += finish_searches(folder.name)
     if not statuses:
         notify(f"{folder.name} has no unfinished run.")
     return max(statuses, default=status.DONE)

@@ -24,6 +24,7 @@ GROUPS: dict[str, dict[str, Command]] = {
         ),
         "install": Command("install:install", "only install", ("batch-install", "force-install")),
         "run": Command("benchmark:run", "only run", (*_forms("run"), "dry-run")),
+        "tune": Command("tune:tune", "find the set-up that serves the most within a latency limit"),
         "finish-run": Command("benchmark:finish_run", "resume an interrupted run"),
         "fleet": Command("fleet:fleet", "benchmark many hosts: run, status, collect"),
         "doctor": Command("machine:doctor", "name this machine's sources of noise"),

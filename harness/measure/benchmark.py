@@ -97,7 +97,7 @@ def resume(result: str, installer: Installer) -> Iterator[SavedRun | InputError]
             if Completed() in events:
                 continue
             try:
-                plan, facts = _resumable(path, result)
+                plan, facts = resumable(path, result)
                 sound = [event for event in events if fits(event, plan)]
                 if damaged := damaged + len(events) - len(sound):
                     notify(f"{path} has damaged lines ({damaged}); those trials are taken again.")
@@ -183,7 +183,7 @@ def _adopt(repeated: Source, result: str) -> None:
         store.update_result(result, with_repeated)
 
 
-def _resumable(path: Path, result: str) -> tuple[Plan, SystemFacts]:
+def resumable(path: Path, result: str) -> tuple[Plan, SystemFacts]:
     """The journal's plan, and the system with the plan's variables set again."""
     if not plan_path(path.stem).is_file():
         raise InputError(f"The run of {path} was not written in this data folder.")

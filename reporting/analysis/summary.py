@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pts_py.reporting.analysis import tuning
 from pts_py.reporting.analysis.backends import speed_ups
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.fastest import fastest_text
@@ -34,6 +35,8 @@ class Summary(NamedTuple):
     notes: list[Note]
     # One sentence.
     answer: str
+    # After a search, the Python that builds the set-up which it recommends.
+    snippet: str = ""
 
 
 def summary(
@@ -47,6 +50,9 @@ def summary(
     if runs is not None:
         comparison = narrowed(comparison, runs)
         comparison = comparison.where(lambda row: any(run in row.cells for run in runs))
+    found = tuning.searches(comparison, runs)
+    if found and len(found) == len(runs or comparison.runs):
+        return _of_searches(comparison, found)
     groups, ratios = case_groups(comparison), speed_ups(comparison)
     tabled = groups if with_tables else []
     tables = [summary_table(comparison, group, ratios, hourly_prices or {}) for group in tabled]
@@ -80,6 +86,19 @@ def _with_start_up_apart(table: SummaryTable) -> list[SummaryTable]:
     kept = [column for column in table.columns if column not in moved]
     apart = SummaryTable("Memory, and the milliseconds to start", [*labels, *shown], table.lines)
     return [table._replace(columns=kept), apart]
+
+
+def _of_searches(comparison: Comparison, found: list[tuning.Searched]) -> Summary:
+    order, groups = tuning.in_order(found), case_groups(comparison)
+    tables, notes = [], list[Note]()
+    for each in (*order, *(each for each in found if each not in order)):
+        run = each.run if len(found) > 1 else ""
+        tables.append(tuning.ranking(comparison, each, run))
+        own = tuning.tuning_notes(comparison, each)
+        notes += (note._replace(text=f"{run}: {note.text}") if run else note for note in own)
+    snippet = order[0].tuning.snippet if order else ""
+    title = _title(comparison, groups)
+    return Summary(title, [], tables, notes, tuning.tuning_answer(found), snippet)
 
 
 def narrowed(comparison: Comparison, runs: Sequence[str]) -> Comparison:

@@ -7,6 +7,7 @@ from msgspec import json, structs
 from pts_py.reporting.analysis.comparison import Comparison
 from pts_py.reporting.analysis.figures import Figures, figures_by_row
 from pts_py.reporting.analysis.model import Row
+from pts_py.reporting.analysis.tuning import recommendation
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.export.cells import cell as csv_cell
 from pts_py.reporting.export.json_stream import json_object
@@ -31,6 +32,7 @@ def comparison_json(comparison: Comparison) -> Iterator[bytes]:
         "per_test": comparison.per_test,
         "overall": comparison.overall,
         "left_out": comparison.left_out,
+        "recommendation": recommendation(comparison),
     }
     items = (json.encode([_result(*pair)]) for pair in figures_by_row(comparison))
     return json_object(head, "results", items, b"[]")

@@ -8,7 +8,7 @@ from pts_py.reporting.analysis.gate_text import gate_lines
 from pts_py.reporting.analysis.summary import Summary, narrowed, summary
 from pts_py.reporting.export import sections
 from pts_py.reporting.export.blocks import Block, as_text
-from pts_py.reporting.export.terminal import wrapped
+from pts_py.reporting.export.terminal import plain, wrapped
 from pts_py.reporting.export.text_tables import table_block
 
 # Columns that are not essential get a second table only if the whole still fits on one screen.
@@ -21,6 +21,10 @@ def run_summary(
     """The runs just made."""
     further = [sections.differences_block(narrowed(comparison, runs))]
     return "".join(_text(summary(comparison, runs), further, gate, (), colour)).rstrip("\n")
+
+
+def summary_text(found: Summary, *, colour: bool = False) -> str:
+    return "".join(_text(found, [], None, (), colour)).rstrip("\n")
 
 
 def comparison_text(
@@ -49,7 +53,7 @@ def _text(
     def blocks(every_column: bool) -> Iterator[Block]:
         yield Block(sentences=[", ".join([found.title, *found.constants])])
         yield from (table_block(table, colour, every_column) for table in found.tables)
-        yield from (*further, closing)
+        yield from (*further, Block(lines=list(map(plain, found.snippet.splitlines()))), closing)
 
     if sum(len(table.lines) for table in found.tables) < _SCREEN_LINES:
         whole = "".join(as_text(blocks(every_column=True)))

@@ -19,6 +19,7 @@ from pts_py.reporting.pages.backends import backend_view
 from pts_py.reporting.pages.cases import families
 from pts_py.reporting.pages.environment import environment
 from pts_py.reporting.pages.hosts import host_chart
+from pts_py.reporting.pages.load_curves import load_charts
 from pts_py.reporting.pages.logs import read_logs
 from pts_py.reporting.pages.script_data import other_baselines, prepared_json
 from pts_py.reporting.pages.side_by_side import case_graphs
@@ -126,7 +127,12 @@ def _results(comparison: Comparison, about: About, *, is_fleet: bool) -> dict[st
         "comparison": comparison,
         "is_compared": len(comparison.primary_runs) > 1,
         "case_graphs": case_graphs(comparison, related),
-        "chart_groups": [*sweeps, *trade_off_charts(comparison, tables), *trials],
+        "chart_groups": [
+            *load_charts(comparison),
+            *sweeps,
+            *trade_off_charts(comparison, tables),
+            *trials,
+        ],
         "undrawn_sweeps": undrawn_sweeps,
         "runs": runs,
         "names": [str(escape(run)) for run in runs],

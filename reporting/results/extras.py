@@ -158,6 +158,82 @@ class Skip(StoredRecord, frozen=True):
         return " - ".join(filter(None, (self.title, self.description)))
 
 
+class Target(StoredRecord, frozen=True):
+    """This percentile of the requests' latency must not exceed the limit."""
+
+    percentile: float
+    limit_ms: float
+
+    @property
+    def share(self) -> float:
+        """Of the requests, those that may take longer."""
+        return (100 - self.percentile) / 100
+
+    def __str__(self) -> str:
+        return f"p{self.percentile:g} within {self.limit_ms:g} ms"
+
+
+Placing = Literal["best", "tie", "unclear", "slower", "too slow", "outputs differ", "unchecked"]
+
+
+class Standing(StoredRecord, frozen=True):
+    """What a search found for one set-up."""
+
+    # The names of its choices, by option identifier.
+    options: dict[str, str]
+    # Of its result in the file.
+    arguments: str
+    placing: Placing
+    # Requests a second within the target, or else items a second, as the search's trials suggest.
+    estimate: float = 0
+    # Of single calls, with no queue.
+    p50_ms: float | None = None
+    p99_ms: float | None = None
+    peak_memory_mb: float = 0
+    cosine: float | None = None
+    # For a finalist: rates, each with the target's percentile in a simulated queue.
+    curve: list[tuple[float, float]] = []
+
+
+class Confirmation(StoredRecord, frozen=True):
+    """What fresh trials of the best set-up showed."""
+
+    rate: float
+    trials: int
+    requests: int = 0
+    over_limit: int = 0
+    p50_ms: float | None = None
+    p99_ms: float | None = None
+    # The target's percentile.
+    latency_ms: float | None = None
+
+
+class Gain(StoredRecord, frozen=True):
+    """The best set-up's rate over that of the reference, with its 95% interval."""
+
+    ratio: float
+    low: float
+    high: float
+
+
+class Tuning(StoredRecord, frozen=True):
+    """The outcome of `pts-py tune`."""
+
+    outcome: Literal["confirmed", "unmet", "unconfirmed", "out of time", "interrupted"]
+    target: Target | None = None
+    hourly_price: float | None = None
+    # Best first.
+    standings: list[Standing] = []
+    # The options of the set-up that gives the reference outputs, and that gains are held against.
+    reference: dict[str, str] = {}
+    confirmation: Confirmation | None = None
+    # The rates that fresh trials did not confirm.
+    refuted: list[float] = []
+    gain: Gain | None = None
+    # Python that builds the best set-up. It is shown, and never run.
+    snippet: str = ""
+
+
 class RunExtras(StoredRecord, frozen=True):
     # Random, so that a run is recognised in another file under another name.
     id: str = ""
@@ -175,3 +251,4 @@ class RunExtras(StoredRecord, frozen=True):
     # By profile ID.
     install_s: dict[str, float] = {}
     packages: dict[str, dict[str, str]] = {}
+    tuning: Tuning | None = None

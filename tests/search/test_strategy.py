@@ -1,0 +1,190 @@
+"""The search, on a made-up machine whose set-ups have known costs."""
+
+import random
+from contextlib import nullcontext
+
+import pytest
+from msgspec.structs import replace
+
+from pts_py.harness.measure.benchmark import make_plan
+from pts_py.harness.measure.execute.executor import Outcome
+from pts_py.harness.measure.execute.protocol import WorkloadReport
+from pts_py.harness.measure.metrics import expected_metrics
+from pts_py.harness.measure.plan import Destination
+from pts_py.harness.measure.record.journal import Trial
+from pts_py.harness.measure.schedule import Clock
+from pts_py.harness.measure.settings import Settings
+from pts_py.harness.measure.variants import Variant
+from pts_py.harness.search.bench import Bench
+from pts_py.harness.search.queueing import Queue, fewest_requests, meets, most_over
+from pts_py.harness.search.space import options_of, set_ups
+from pts_py.harness.search.standings import tuning_of
+from pts_py.harness.search.strategy import Goal, Search
+from pts_py.profiles.common.load import arrivals
+from pts_py.reporting.errors import InputError
+from pts_py.reporting.results.extras import Target
+
+P99 = Target(percentile=99, limit_ms=50)
+OPTIONS = ("backend=ONNX Runtime,OpenVINO", "precision=f32,int8", "threads=2", "batch=1")
+
+
+class Machine:
+    """A call takes `costs[backend, precision]` ms, times `under_load()` at a rate."""
+
+    def __init__(self, costs, wrong=(), under_load=lambda: 1, stop_after=None):
+        self.costs, self.wrong, self.under_load = costs, wrong, under_load
+        self.now, self.tried, self.stop_after = 0.0, [], stop_after
+        self.clock = Clock(lambda: self.now, lambda seconds: None)
+
+    def prepared(self, plan):
+        self.plan = plan
+        return [], nullcontext(self)
+
+    def run(self, jobs, number):
+        if len(self.tried) >= (self.stop_after or 1e9):
+            raise KeyboardInterrupt
+        for job in jobs:
+            options, seconds = options_of(job.case), self.plan.settings.trial_seconds
+            key, rate = (options["backend"], options["precision"]), float(options.get("rate", 0))
+            self.tried.append((*key, rate))
+            self.now += 1 + seconds
+            noise = random.Random(f"{self.plan.seed}/{key}").gauss(1, 0.01)
+            ms = self.costs[key] * noise * (self.under_load() if rate else 1)
+            times, free = {"latency": [ms] * 40}, 0
+            if rate:
+                due = arrivals(rate / 1000, max(round(rate * seconds), 10), str(self.plan.seed))
+                waits = [(free := max(free, at) + ms) - at for at in due]
+                times = {"latency": waits, "service": [ms] * len(waits)}
+            outputs = [1, 0.5 if key in self.wrong else 0]
+            report = WorkloadReport(
+                distributions=times, items_per_second=1000 / ms, inputs_digest="x", outputs=outputs
+            )
+            metrics = [replace(label, value=1000 / ms) for label in expected_metrics(job.case)]
+            yield Outcome(Trial(job.index, number, 1 + seconds, metrics, report=report))
+
+    def finish(self):
+        return iter(())
+
+    def probe(self, number):
+        return None
+
+
+def costs(*ms):
+    keys = [(b, p) for b in ("ONNX Runtime", "OpenVINO") for p in ("f32", "int8")]
+    return dict(zip(keys, ms, strict=True))
+
+
+def search(machine, batches=None, options=OPTIONS, **goal):
+    cases = set_ups(["MobileNetV2"], options, 2, "target" in goal)
+    plan = replace(make_plan(cases, [Variant()], Settings(), Destination("r", "r")), seed=1)
+    batches = [] if batches is None else batches
+    found = Search(cases, Goal(**goal), Bench(plan, machine, batches, batches.append), print)
+    found.run()
+    return tuning_of(found)
+
+
+def placings(tuning):
+    return [(s.options["backend"], s.options["precision"], s.placing) for s in tuning.standings]
+
+
+@pytest.mark.parametrize(("over", "requests"), [(0, 459), (1, 662), (5, 1307), (10, 2010)])
+def test_the_rule_needs_as_many_requests_as_mlperf(over, requests):
+    assert (most_over(requests - 1, 0.01), most_over(requests, 0.01)) == (over - 1, over)
+    assert fewest_requests(0.01) == 459
+
+
+def test_late_requests_in_one_burst_do_not_pass():
+    def trials(*late):
+        return [[99] * n + [1] * (402 - n) for n in late]
+
+    assert meets(trials(2, 2, 2, 2, 2), P99)
+    assert not meets(trials(10, 0, 0, 0, 0), P99)
+    assert not meets(trials(2, 2, 2, 2, 3), P99)
+
+
+def test_the_simulated_queue_is_an_md1_queue():
+    # Erlang's formula: at half load, 17.6% wait for longer than one call takes.
+    assert Queue([10] * 50_000, 1, 0.176).latency_ms(50) == pytest.approx(20, rel=0.05)
+
+
+def test_the_best_sound_set_up_wins_and_losers_cost_little():
+    machine = Machine(costs(40, 5, 12, 10), wrong=[("ONNX Runtime", "int8")])
+    tuning = search(machine)
+    assert placings(tuning) == [
+        ("OpenVINO", "int8", "best"),
+        ("OpenVINO", "f32", "slower"),
+        ("ONNX Runtime", "f32", "slower"),
+        ("ONNX Runtime", "int8", "outputs differ"),
+    ]
+    assert tuning.confirmation.rate == pytest.approx(100, rel=0.02)
+    assert tuning.gain.low < 4 < tuning.gain.high
+    assert machine.tried.count(("ONNX Runtime", "int8", 0)) == 1
+    assert machine.tried.count(("OpenVINO", "f32", 0)) <= 4
+
+
+def test_the_simplest_wins_a_tie():
+    tuning = search(Machine(costs(20, 20, 10, 9.99)))
+    assert placings(tuning)[:2] == [("OpenVINO", "f32", "best"), ("OpenVINO", "int8", "tie")]
+
+
+def test_lower_precisions_are_checked_even_if_full_precision_is_not_searched():
+    machine = Machine(costs(9, 5, 9, 6), wrong=[("ONNX Runtime", "int8")])
+    tuning = search(machine, options=(OPTIONS[0], "precision=int8", *OPTIONS[2:]))
+    assert [placing for *_, placing in placings(tuning)] == ["best", "outputs differ"]
+
+
+def test_the_confirmed_rate_lies_just_below_the_true_limit():
+    tuning = search(Machine(costs(20, 15, 14, 10)), target=P99)
+    true, seen = Queue([10], 1, 0.01).highest_rate(50), tuning.confirmation
+    assert placings(tuning)[0] == ("OpenVINO", "int8", "best")
+    assert 0.6 * true < seen.rate < true
+    assert seen.over_limit <= most_over(seen.requests, 0.01)
+    assert seen.p99_ms <= 50
+
+
+def test_a_rate_that_fresh_trials_refute_is_not_given():
+    tuning = search(Machine(costs(99, 99, 99, 10), under_load=lambda: 6), target=P99)
+    assert (tuning.outcome, tuning.confirmation) in (("unmet", None), ("unconfirmed", None))
+
+
+def test_a_machine_that_slows_down_after_the_race_lowers_the_rate():
+    machine = Machine(costs(99, 99, 99, 10))
+    machine.under_load = lambda: 1.5 if machine.plan.settings.trial_seconds > 2 else 1
+    tuning = search(machine, target=P99)
+    assert tuning.refuted
+    assert tuning.confirmation.rate < Queue([15], 1, 0.01).highest_rate(50)
+
+
+def test_when_nothing_meets_the_target_the_closest_leads():
+    tuning = search(Machine(costs(90, 80, 60, 70)), target=P99)
+    assert (tuning.outcome, tuning.confirmation) == ("unmet", None)
+    assert placings(tuning)[0] == ("OpenVINO", "f32", "too slow")
+
+
+@pytest.mark.parametrize(("budget", "outcome"), [(12, "out of time"), (70, "confirmed")])
+def test_a_budget_is_kept(budget, outcome):
+    machine = Machine(costs(8, 7, 6, 5))
+    tuning = search(machine, target=P99, budget_seconds=budget)
+    assert machine.now <= budget
+    assert (tuning.outcome, bool(tuning.confirmation)) == (outcome, outcome == "confirmed")
+
+
+def test_a_resumed_search_measures_nothing_twice():
+    whole, batches = Machine(costs(12, 11, 10, 10)), []
+    first, second = Machine(whole.costs, stop_after=9), Machine(whole.costs)
+    with pytest.raises(KeyboardInterrupt):
+        search(first, batches)
+    assert search(second, batches) == search(whole)
+    assert first.tried + second.tried == whole.tried
+
+
+def test_threads_by_workers_stay_within_the_cores():
+    cases = set_ups(["BERT"], ["backend=OpenVINO", "precision=f32"], 6, True)
+    layouts = [(o["threads"], o["concurrency"]) for o in map(options_of, cases)]
+    assert layouts == [("Auto", "1"), ("3", "2"), ("1", "4"), ("1", "6")]
+
+
+@pytest.mark.parametrize("option", ["rate=5", "batch=1,8", "sequence=128,384"])
+def test_what_is_no_choice_of_set_up_is_refused(option):
+    with pytest.raises(InputError, match=option.partition("=")[0]):
+        set_ups(["BERT"], [option], 2, True)
