@@ -35,11 +35,12 @@ _MOST_ROUNDS, _ROUNDS_BEFORE_LOAD, _LOADED_ROUNDS = 10, 3, 5
 _FINALISTS = 3
 # The shares of a budget by which the two races end.
 _RACE_SHARE, _FINAL_SHARE = 0.35, 0.5
-_CONFIRMING_TRIALS, _CONFIRMING_S, _ATTEMPTS = 5, 30, 4
+_CONFIRMING_TRIALS, _CONFIRMING_S = 5, 30
 _MOST_CONFIRMING_REQUESTS = 50_000
 # The rate aims at this share of the late requests that the rule allows, so that it mostly passes.
 _AIM = 0.6
-_STEP_DOWN = 0.85
+# After each attempt that fails, the next gets at most this share of its rate.
+_STEPS_DOWN = (0.85, 0.75, 0.6, 0)
 
 
 class Goal(Struct, frozen=True, tag="goal"):
@@ -230,7 +231,7 @@ class Search:
             winner.placing, self.found = "too slow", replace(self.found, outcome="unmet")
             return
         ceiling, floor = math.inf, max(winner.scores.values()) / 4
-        for attempt in range(1, _ATTEMPTS + 1):
+        for attempt, step in enumerate(_STEPS_DOWN, 1):
             usual = _usual_requests(max(winner.scores.values()), target)
             aim = _AIM * queueing.most_over(usual, target.share) / usual
             estimate = winner.queue(aim).highest_rate(target.limit_ms)
@@ -248,7 +249,7 @@ class Search:
                 return
             self.found = replace(self.found, refuted=[*self.found.refuted, rate])
             winner.loaded = winner.loaded or earlier
-            ceiling, floor = _STEP_DOWN * rate, rate / 2
+            ceiling, floor = step * rate, rate / 2
         self.found = replace(self.found, outcome="unconfirmed")
 
     def _requests(self, winner: Candidate, rate: float, target: Target) -> int:

@@ -44,12 +44,12 @@ def recommended(pts, result):
 @pytest.mark.parametrize("backend", ["ONNX Runtime", "OpenVINO"])
 def test_the_snippet_builds_the_set_up(pts, installed_home, tmp_path, backend):
     model = classifier(tmp_path / "it's mine.onnx")
-    options = [f"backend={backend}", "precision=f32", "batch=1", "threads=1", "concurrency=1"]
+    options = [f"backend={backend}", "precision=f32", "batch=1", "threads=1", "concurrency=2"]
     case = select(["backends"], [f"model={model}", *options]).cases[0]
     if backend == "OpenVINO":
         plan = tune.make_plan([case], [Variant()], tune.Settings(), tune.Destination("", ""))
         snippet = search._Machine(install).described(plan, case).snippet
-        call = "request.infer([x])[0]"
+        call = "queue[0].infer([x])[0]"
     else:
         name = tmp_path.parent.name + tmp_path.name
         printed = pts("tune", model, "--name", name, *(f"--option={o}" for o in options)).stdout
