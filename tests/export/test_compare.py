@@ -99,7 +99,8 @@ def test_the_json_gives_the_published_figures(pts, shared, name):
 
 def test_the_json_keys(pts, demo):
     data = as_json(pts, "demo", "--baseline", "B")
-    assert " ".join(data) == "runs baseline geometric_mean per_test overall left_out results"
+    keys = "runs baseline geometric_mean per_test overall left_out recommendation results"
+    assert (" ".join(data), data["recommendation"]) == (keys, None)
     assert (data["baseline"], data["left_out"], list(data["overall"]["a"])) == ("b", 1, VERSUS)
     first, *_, last = data["results"]
     assert list(first) == [
