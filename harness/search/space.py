@@ -32,7 +32,7 @@ def set_ups(
     for key in (*_WORK, BATCH) if has_target else _WORK:
         if len(set(chosen.get(key, ()))) > 1:
             raise InputError(f"All set-ups must do the same work, so give one value of {key}.")
-    if PRECISION not in chosen and not any(choice_of(case, PRECISION).via for case in given):
+    if PRECISION not in chosen:
         given = [each for case in given for each in _in_precisions(case, "inputs" in chosen)]
     cases = [each for case in given for each in _over_cores(case, chosen.keys(), cores)]
     if not has_target and not {BATCH, "shape", "inputs"} & chosen.keys():
@@ -47,6 +47,8 @@ def set_ups(
 
 def _in_precisions(case: Case, has_inputs: bool) -> list[Case]:
     """A model that was calibrated and checked on made-up inputs could answer real ones wrongly."""
+    if choice_of(case, PRECISION).via:
+        return [case]
     if not _is_on_cpu(case):
         lower = ["f16"]
     else:

@@ -14,6 +14,7 @@ from pts_py.harness.search.standings import tuning_of
 from pts_py.harness.search.strategy import Goal, Search
 from pts_py.reporting.errors import InputError
 from pts_py.reporting.results.extras import Target
+from tests.models.small_models import classifier
 from tests.search.made_up import OPTIONS, Machine, costs
 
 P99 = Target(percentile=99, limit_ms=50)
@@ -133,3 +134,11 @@ def test_threads_by_workers_stay_within_the_cores():
 def test_what_is_no_choice_of_set_up_is_refused(option):
     with pytest.raises(InputError, match=option.partition("=")[0]):
         set_ups(["BERT"], [option], 2, True)
+
+
+def test_int8_is_not_calibrated_on_made_up_inputs_for_a_users_model(tmp_path):
+    def precisions(model):
+        return {options_of(case)["precision"] for case in set_ups([model], [], 1, True)}
+
+    assert "int8" in precisions("BERT")
+    assert "int8" not in precisions(str(classifier(tmp_path / "own.onnx")))
