@@ -286,7 +286,8 @@ def _figure_columns(
         return cell.extras.items_per_second or (cell.value if is_rate else None)
 
     def cost(cell: Cell) -> float | None:
-        price, items = prices.get(cell.run), rate(cell)
+        price = prices.get(cell.run) or comparison.systems[cell.run].extras.hourly_price
+        items = rate(cell)
         return 1e6 * price / (_SECONDS_AN_HOUR * items) if price and items else None
 
     def cosine(cell: Cell) -> float | None:

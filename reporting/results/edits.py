@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from msgspec.structs import replace
 
 from pts_py.reporting.errors import InputError, unknown_name
-from pts_py.reporting.results.model import Entry, ResultFile, finite_number, json_text
+from pts_py.reporting.results.model import Entry, ResultFile, Run, finite_number, json_text
 from pts_py.reporting.results.names import checked_run_name
 
 
@@ -56,7 +56,7 @@ def reorder_runs(file: ResultFile, first: Sequence[str]) -> ResultFile:
 
 
 def set_prices(file: ResultFile, settings: Sequence[str]) -> ResultFile:
-    """Each setting is `RUN=PRICE`. An empty price removes the run's."""
+    """Each setting is `RUN=PRICE` or `RUN=PRICE/h`. An empty price removes both."""
     for setting in settings:
         name, equals, price = setting.rpartition("=")
         if not equals:
@@ -67,10 +67,18 @@ def set_prices(file: ResultFile, settings: Sequence[str]) -> ResultFile:
 
 def _with_price(file: ResultFile, name: str, price: str) -> ResultFile:
     name, price = find_run(file, name), price.strip().removeprefix("$")
-    if price and (finite_number(price) or 0) <= 0:
-        raise InputError(f"A price is a positive number such as 1299.50, not {price!r}.")
-    runs = (replace(run, price_text=price) if run.name == name else run for run in file.runs)
-    return replace(file, runs=tuple(runs))
+    amount = finite_number(price.lower().removesuffix("/h"))
+    if price and (amount or 0) <= 0:
+        raise InputError(f"A price is a positive number such as 1299.50 or 0.10/h, not {price!r}.")
+
+    def priced(run: Run) -> Run:
+        is_hourly = price.lower().endswith("/h")
+        if is_hourly or (run.extras.hourly_price and not price):
+            extras = replace(run.extras, hourly_price=amount)
+            run = replace(run, json_text=json_text(run.data, extras))
+        return run if is_hourly else replace(run, price_text=price)
+
+    return replace(file, runs=tuple(priced(run) if run.name == name else run for run in file.runs))
 
 
 def _renamed(entry: Entry, names: Mapping[str, str]) -> Entry:

@@ -244,6 +244,8 @@ class RunExtras(StoredRecord, frozen=True):
     # Shared by the hosts of one fleet run.
     fleet: str = ""
     virtual: bool | None = None
+    # Dollars an hour.
+    hourly_price: float | None = None
     probe: Probe | None = None
     skipped: list[Skip] = []
     seed: int | None = None

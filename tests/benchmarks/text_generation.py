@@ -24,7 +24,7 @@ def request(seed):
     metrics = pipeline.generate(inputs, config).perf_metrics
     return metrics.get_tpot().mean, metrics.get_ttft().mean
 gap, first = np.mean([request(seed) for seed in range({REPEATS} + 1)][1:], axis=0)
-print([1000 / gap, 1000 * {PROMPT} / first])
+print("Rates:", 1000 / gap, 1000 * {PROMPT} / first)
 """
 
 
@@ -45,7 +45,8 @@ def main():
         return metrics["Decoding"].value, metrics["Prompt"].value
 
     def openvino():
-        return json.loads(case.run(case.python, "-c", OPENVINO, converted("int4-openvino-*")))
+        output = case.run(case.python, "-c", OPENVINO, converted("int4-openvino-*"))
+        return [float(word) for word in output.partition("Rates:")[2].split()[:2]]
 
     def llama_bench():
         def rate(*test):

@@ -7,6 +7,7 @@ import pytest
 
 from pts_py.harness.catalog.selection import select
 from pts_py.profiles.llm.formats.safetensors_folder import write_folder
+from pts_py.reporting.analysis.numbers import three_digits
 from pts_py.reporting.results.sources import open_result
 from tests.llm.conftest import SMALL, tiny_model
 
@@ -44,6 +45,10 @@ def test_the_command_gives_one_table_of_backends_and_weights(pts, installed_home
         seconds = values[description, "Time To First Token (ms)"] / 1000
         rate = values[description, "Prompt Tokens Per Second"]
         assert rate == pytest.approx(2 * 8 / seconds, rel=1e-4)
+    (run,) = open_result(name).file.runs
+    priced = pts("compare", name, f"--price={run.name}=0.36/h").stdout
+    rate = next(value for (_, scale), value in values.items() if scale == "Tokens Per Second")
+    assert "$/million" in priced and three_digits(100 / rate) in priced
     compared = json.loads(pts("compare", name, "--format=json").stdout)
     assert [row["role"] for row in compared["results"]].count("primary") == 5 * 2
 
