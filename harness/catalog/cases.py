@@ -223,6 +223,8 @@ def _unnamed(profile: Profile, option: Option, mode: Mode) -> list[Choice]:
         )
     entries = offered(profile, option)
     takes_all = mode in (Mode.ALL, Mode.BATCH) or (mode is Mode.DEFAULTS and len(entries) == 2)
+    # The other entries only override what the workload would choose, and multiply the cases.
+    takes_all &= not (option.unlisted and default.name == "Auto")
     if not (takes_all or (option.paired_baseline and not option.unlisted)):
         entries = [default]
     elif mode is not Mode.ALL:
