@@ -89,14 +89,18 @@ def _cases_by_test(plan: Plan) -> dict[str, list[Job]]:
 def _rules(plan: Plan) -> Iterator[str]:
     settings = plan.settings
     profiles = {job.case.profile.id: job.case.profile for job in plan.jobs}.values()
-    for limits, timeout in {(settings.limits(p), settings.timeout(p)): None for p in profiles}:
+    has_variants = len(plan.variants) > 1
+    rules = {
+        (settings.limits(p, has_variants=has_variants), settings.timeout(p)): None for p in profiles
+    }
+    for limits, timeout in rules:
         if limits.fixed:
             rule = f"{counted(limits.min_trials, 'trial')} of each"
         elif settings.budget_seconds:
             rule = f"Trials for {duration_text(settings.budget_seconds)}, noisy cases first"
         else:
             most = f"to {limits.max_trials:.0f}" if math.isfinite(limits.max_trials) else "or more"
-            is_gated = limits.loss_limit is not None and len(plan.variants) > 1
+            is_gated = limits.loss_limit is not None
             goal = "the check is decided" if is_gated else "the answer is settled"
             rule = f"{limits.min_trials} {most} trials, until {goal}"
         if settings.spread_seconds:

@@ -173,8 +173,9 @@ def test_a_budget_goes_to_the_widest_interval(pts, make_profile, count, entries)
     profile = make_profile("t", script, modes=["steady", "noisy"])
     pts("benchmark", profile, "--all", "--budget", 0.08, "--name", "r", "--id", "x")
     steady, noisy = entries()["Mode: steady", "x"], entries()["Mode: noisy", "x"]
-    assert (len(steady.samples), steady.extras.stop) == (3, "stable")
-    assert len(noisy.samples) > 3 and noisy.extras.stop == "time-limit"
+    # The steady case may also get the last moments, which are too short for the other.
+    assert steady.extras.stop == "stable"
+    assert len(noisy.samples) > len(steady.samples) >= 3 and noisy.extras.stop == "time-limit"
 
 
 def test_a_budget_ends_within_a_round(pts, make_profile, entries, tmp_path):

@@ -111,3 +111,9 @@ def test_the_time_left_is_right_to_within_a_third(noise):
 def test_a_new_version_within_a_run_ends_it():
     with pytest.raises(ProgramChanged, match="version has changed from 1 to 2"):
         run(FakeExecutor(lambda *_: 1, lambda number: "12"[number > 2]))
+
+
+def test_a_budget_goes_to_the_widest_interval():
+    executor = FakeExecutor(lambda job, number, label: wobble(number, 0.3 * job.index))
+    state = run(executor, options=("model=Small CNN", "batch=1,2"), budget_seconds=100)
+    assert [(g.trials, g.stop) for g in state.groups] == [(6, "stable"), (44, "time-limit")]

@@ -89,7 +89,8 @@ def test_the_first_screen_is_the_terminal_s_summary(visit, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("samples", "coloured"), [(20, 3), ([9, 12, 10, 11, 8.5, 12], 0), ([20, 20.1], 0)]
+    ("samples", "coloured"),
+    [(20, 3), ([9, 12, 10, 11, 8.5, 12], 0), ([20, 20.1], 3), ([10.3, 10.4], 0)],
 )
 def test_colour_marks_only_a_verdict(samples, coloured):
     page = parsed(one_result(entry("a", 10), entry("b", samples)))
