@@ -61,7 +61,7 @@ def run(executor, test="onnx", options=("model=Small CNN",), variants=("",), **s
     cases = select([test], list(options), False).cases
     variants = [Variant(name) for name in variants]
     plan = make_plan(cases, variants, Settings(**settings), Destination("r", "r"))
-    return measure(RunState(plan), executor, [executor], executor.clock)
+    return measure(RunState(replace(plan, seed=0)), executor, [executor], executor.clock)
 
 
 def wobble(number, size):
