@@ -1,6 +1,6 @@
 """What a result says at a glance. The terminal and the page both draw this."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pts_py.reporting.analysis import tuning
@@ -42,11 +42,10 @@ class Summary(NamedTuple):
 def summary(
     comparison: Comparison,
     runs: Sequence[str] | None = None,
-    hourly_prices: Mapping[str, float] | None = None,
     *,
     with_tables: bool = True,
 ) -> Summary:
-    """Of all runs, or of the cases of `runs`. Dollars an hour, by run, add a column of costs."""
+    """Of all runs, or of the cases of `runs`."""
     if runs is not None:
         comparison = narrowed(comparison, runs)
         comparison = comparison.where(lambda row: any(run in row.cells for run in runs))
@@ -55,7 +54,7 @@ def summary(
         return _of_searches(comparison, found)
     groups, ratios = case_groups(comparison), speed_ups(comparison)
     tabled = groups if with_tables else []
-    tables = [summary_table(comparison, group, ratios, hourly_prices or {}) for group in tabled]
+    tables = [summary_table(comparison, group, ratios) for group in tabled]
     notes = summary_notes(comparison, groups, ratios)
     fastest = fastest_text(comparison) if ratios else ""
     if len(comparison.primary_runs) > 1:

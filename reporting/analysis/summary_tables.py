@@ -149,7 +149,6 @@ def summary_table(
     comparison: Comparison,
     group: CaseGroup,
     speed_ups: SpeedUps,
-    hourly_prices: Mapping[str, float],
 ) -> SummaryTable:
     numbers = {id(row): number for number, row in enumerate(group.rows)}
     places = [numbers[id(row)] for row, _ in group.lines]
@@ -163,7 +162,7 @@ def summary_table(
     values, verdicts = _metric_columns(comparison, unit_title(group.rows[0]), lines, 0, speed_ups)
     columns += values
     if group.recorded:
-        columns += _figure_columns(comparison, group, hourly_prices, has_verdicts=bool(verdicts))
+        columns += _figure_columns(comparison, group, has_verdicts=bool(verdicts))
     columns += verdicts
     for metric, (title, by_lead) in enumerate(group.further.items(), 1):
         lines = [(by_lead.get(id(row)), run) for row, run in group.lines]
@@ -255,7 +254,7 @@ def _in_words(row: Row | None, cell: Cell | None) -> str:
 
 
 def _figure_columns(
-    comparison: Comparison, group: CaseGroup, prices: Mapping[str, float], has_verdicts: bool
+    comparison: Comparison, group: CaseGroup, has_verdicts: bool
 ) -> Iterator[Column]:
     """What pts-py records beside a value."""
     rows = {id(cell): row for (row, _), cell in zip(group.lines, group.cells, strict=True)}
@@ -286,7 +285,7 @@ def _figure_columns(
         return cell.extras.items_per_second or (cell.value if is_rate else None)
 
     def cost(cell: Cell) -> float | None:
-        price = prices.get(cell.run) or comparison.systems[cell.run].extras.hourly_price
+        price = comparison.systems[cell.run].extras.hourly_price
         items = rate(cell)
         return 1e6 * price / (_SECONDS_AN_HOUR * items) if price and items else None
 

@@ -104,7 +104,7 @@ def test_batches_are_compared_by_items_and_a_price_gives_their_cost():
         return measured(run, calls, facts=facts, items_per_second=size * calls)
 
     rows = case(batch("box", 1, 30), batch=1), case(batch("box", 4, 10), batch=4)
-    found = summary(compared(*rows), hourly_prices={"box": 0.108})
+    found = summary(compared(*rows, hourly_price=0.108))
     columns = {column.title: column.cells for column in found.tables[0].columns}
     assert (columns["Items/s"], columns["$/million"]) == (["30.0", "40.0"], ["1.00", "0.750"])
     assert found.answer == "Items/s: 30.0 for batch 1 to 40.0 for batch 4."
